@@ -1,6 +1,7 @@
 """The text of a file that a person wrote: plain text, Markdown, Word or PDF."""
 
 import io
+import unicodedata
 import zipfile
 from typing import TYPE_CHECKING
 
@@ -10,18 +11,20 @@ if TYPE_CHECKING:
     from docx.text.paragraph import Paragraph
 
 MAX_UNPACKED_BYTES = 200 * 2**20
+ZIP = b"PK\x03\x04"
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 # Left to choose among all encodings, the detector takes short Western files for Central European ones.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def decode(data: bytes) -> str:
-    """Text with `\\n` line ends and no byte-order mark."""
+    """Text with `\\n` line ends, composed accents and no byte-order mark."""
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False).best()
     if match is None or "\0" in (text := str(match)):
         raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def open_zip(data: bytes) -> zipfile.ZipFile:
@@ -39,7 +42,7 @@ def document_text(data: bytes) -> str:
     """The document as Markdown-like text: Word's headings get `#`, its lists `-`, and its table cells `|`."""
     if data.startswith(b"%PDF"):
         return _pdf_text(data)
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(ZIP):
         return _word_text(data)
     return decode(data)
 
