@@ -100,6 +100,11 @@ class Analyzer(Generic[OptionsT]):
         """The present state, for people. Called after every live utterance, so keep it cheap and small."""
         raise NotImplementedError
 
+    @classmethod
+    def describe(cls, reading: Json) -> str | None:
+        """A reading in one plain line, for the terminal."""
+        return None
+
     def deadline(self) -> float | None:
         """The time on the meeting's clock at which it needs a `Tick`, should no one speak before then."""
         return None

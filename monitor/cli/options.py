@@ -1,0 +1,86 @@
+"""Flags that several commands share, and what they amount to."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from monitor.errors import BadInput
+
+if TYPE_CHECKING:
+    from monitor.events import MeetingInfo
+    from monitor.settings import Settings
+
+T = TypeVar("T")
+
+Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Transcripts or recordings; - is standard input.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one result a line.")]
+Config = Annotated[Path | None, typer.Option("--config", help="A TOML file of settings.")]
+Overrides = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting, such as drift.sensitivity=high.")
+]
+Port = Annotated[int | None, typer.Option("--port", help="The port to serve on.  [default: 8000]")]
+Data = Annotated[Path | None, typer.Option("--data", help="The folder in which meetings are kept.")]
+Title = Annotated[str | None, typer.Option("--title", help="The meeting's title.")]
+Kind = Annotated[str | None, typer.Option("--kind", help="meeting, coaching or forum.")]
+Agenda = Annotated[
+    str | None, typer.Option("--agenda", help="A text, Markdown, Word or PDF file, or items separated by semicolons.")
+]
+Anchor = Annotated[Path | None, typer.Option("--anchor", help="A document that the talk should stay close to.")]
+Script = Annotated[Path | None, typer.Option("--script", help="A script: Markdown, Word, YAML or JSON.")]
+
+DOCUMENT_SUFFIXES = (".txt", ".md", ".markdown", ".docx", ".doc", ".pdf", ".json", ".yaml", ".yml")
+
+
+def settings_from(config: Path | None, overrides: list[str] | None, **flags: Any) -> "Settings":
+    from monitor.settings import load_settings
+
+    named = {}
+    for override in overrides or ():
+        key, equals, value = override.partition("=")
+        if not equals:
+            raise BadInput(f"--set {override}: write it as KEY=VALUE")
+        named[key.strip()] = value
+    return load_settings(config, named | {name: value for name, value in flags.items() if value is not None})
+
+
+def info_from(
+    title: str | None = None,
+    kind: str | None = None,
+    agenda: str | None = None,
+    anchor: Path | None = None,
+    script: Path | None = None,
+) -> "MeetingInfo":
+    from monitor.agenda import read_agenda
+    from monitor.documents import document_text
+    from monitor.events import MeetingInfo
+    from monitor.parsing import parse_event
+    from monitor.script import read_script
+
+    fields: dict[str, Any] = {"type": "meeting", "title": title, "kind": kind}
+    if agenda and _names_a_file(agenda):
+        fields["agenda"] = read_with(read_agenda, Path(agenda))
+    elif agenda:
+        fields["agenda"] = read_agenda(agenda.replace(";", "\n").encode())
+    fields["anchor"] = anchor and read_with(document_text, anchor)
+    fields["script"] = script and read_with(read_script, script)
+    info = parse_event({name: value for name, value in fields.items() if value is not None})
+    assert isinstance(info, MeetingInfo)
+    return info
+
+
+def read_with(read: Callable[[bytes], T], path: Path) -> T:
+    """Apply a reader of bytes to a file, and name the file in any error."""
+    try:
+        return read(path.read_bytes())
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from error
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from error
+
+
+def _names_a_file(text: str) -> bool:
+    # A mistyped file name must not pass for an agenda of one item. Path.exists raises on long text.
+    return text.lower().endswith(DOCUMENT_SUFFIXES) or os.path.exists(text)  # noqa: PTH110

@@ -1,0 +1,36 @@
+"""A result in a few readable lines."""
+
+from collections.abc import Iterator
+
+from monitor import registry
+from monitor.analyzer import Json
+from monitor.cli.terminal import clock
+
+
+def summarise(result: Json) -> Iterator[str]:
+    utterances, title = result["utterances"], result["meeting"]["title"]
+    yield f"{title} ({result['source']})" if title else result["source"]
+    speakers = {row["speaker"] for row in utterances} - {None}
+    times = [time for row in utterances for time in (row["start"], row["end"]) if time is not None]
+    length = f", {clock(max(times) - min(times))} long" if times else ""
+    yield f"  Utterances: {len(utterances):,}, speakers: {len(speakers)}{length}"
+    yield ""
+    analyzers = registry.load("analyzers").found
+    for name, state in result["analyzers"].items():
+        if state["status"] == "ok":
+            line = analyzers[name].describe(result[name])
+        else:
+            line = {"abstains": state["reason"], "failed": f"FAILED: {state['reason']}"}.get(state["status"])
+        if line:
+            yield f"  {name:<14}{line}"
+    yield ""
+    yield f"  Alerts: {len(result['alerts']) or 'none'}"
+    for alert in result["alerts"]:
+        yield f"  {alert_line(alert)}"
+    yield ""
+
+
+def alert_line(alert: Json) -> str:
+    when = f"at {alert['utterance']}" if alert["time"] is None else clock(alert["time"])
+    about = f" About: {', '.join(alert['keywords'])}." if alert["keywords"] else ""
+    return f"{when:>8}  {alert['kind']}: {alert['message']}{about} {alert['next_step']}"

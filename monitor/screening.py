@@ -1,0 +1,98 @@
+"""Decides which events of a batch are new. It changes nothing, so a refused batch leaves no trace."""
+
+from collections import ChainMap
+from collections.abc import Iterable
+
+from monitor.errors import Conflict, TooLarge
+from monitor.events import Delete, End, Event, MeetingInfo, Utterance
+from monitor.transcript import Transcript
+
+MAX_UTTERANCES = 200_000
+
+
+def screen(transcript: Transcript, events: Iterable[Event]) -> list[Event]:
+    """The events that are not repeats, each final utterance with an id."""
+    batch = _Batch(transcript)
+    return [fresh for event in events if (fresh := batch.admit(event))]
+
+
+def same(one: Event, other: Event | None) -> bool:
+    # As JSON, because that is how one of the two may have come back from the store.
+    return other is not None and one.model_dump(mode="json") == other.model_dump(mode="json")
+
+
+class _Batch:
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript = transcript
+        self._said: dict[str, Utterance] = {}
+        self._deleted = ChainMap[str, int]({}, transcript.deleted)
+        self._event_ids: set[tuple[str, str]] = set()
+        self._info = transcript.info
+        self._ended = transcript.ended_at is not None
+        self._ended_at = transcript.ended_at
+        self._count = len(transcript.said) + len(transcript.deleted)
+
+    def admit(self, event: Event) -> Event | None:
+        if isinstance(event, Utterance):
+            return self._admit_utterance(event)
+        return event if self._is_new(event) else None
+
+    def _is_new(self, event: Event) -> bool:
+        if isinstance(event, Delete):
+            is_new = event.id not in self._deleted
+            self._deleted[event.id] = 0
+            return is_new
+        if event.id:
+            key = (event.type, event.id)
+            if key in self._event_ids or key in self._transcript.event_ids:
+                return False
+            self._event_ids.add(key)
+        if isinstance(event, End):
+            is_new, self._ended = not self._ended, True
+            return is_new
+        if isinstance(event, MeetingInfo):
+            before, self._info = self._info, self._info.updated(event)
+            return bool(event.id) or not same(before, self._info)
+        return True
+
+    def _admit_utterance(self, utterance: Utterance) -> Utterance | None:
+        if utterance.id in self._deleted:
+            return None
+        known = self._known(utterance.id)
+        if not utterance.final:
+            return None if known or self._ended else utterance
+        if known is None:
+            utterance = self._admit_first_revision(utterance)
+        elif utterance.revision < known.revision or same(utterance, known):
+            return None
+        elif utterance.revision == known.revision:
+            raise Conflict(
+                f"id: utterance {utterance.id} already has other content at revision {known.revision}; "
+                f"to correct it, send revision {known.revision + 1}"
+            )
+        self._said[str(utterance.id)] = utterance
+        return utterance
+
+    def _admit_first_revision(self, utterance: Utterance) -> Utterance:
+        if self._ended and not self._said_before_the_end(utterance):
+            raise Conflict("start: the meeting has ended, and takes only corrections and what was said before its end")
+        self._count += 1
+        if self._count > MAX_UTTERANCES:
+            raise TooLarge(f"a meeting can have at most {MAX_UTTERANCES:,} utterances")
+        if utterance.id is not None:
+            return utterance
+        number = self._count
+        while self._known(f"#{number}") or f"#{number}" in self._deleted:
+            number += 1
+        return utterance.model_copy(update={"id": f"#{number}"})
+
+    def _said_before_the_end(self, utterance: Utterance) -> bool:
+        start = self._transcript.seconds(utterance.start)
+        # An end in this same batch has no time yet, and any timed utterance can still go before it.
+        return start is not None and (self._ended_at is None or start <= self._ended_at)
+
+    def _known(self, id: str | None) -> Utterance | None:
+        if id is None:
+            return None
+        said = self._transcript.said.get(id)
+        return self._said.get(id) or (said.event if said else None)

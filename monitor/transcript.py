@@ -1,0 +1,146 @@
+"""The corrected transcript: what the log amounts to once corrections, deletions and late events are in place."""
+
+from bisect import bisect_left, bisect_right, insort
+from dataclasses import dataclass, field
+from datetime import datetime
+from operator import attrgetter
+
+from monitor.analyzer import Json, Turn
+from monitor.events import Acknowledge, Configure, Delete, End, Event, MeetingInfo, Rename, Utterance
+from monitor.language import Language, Text
+from monitor.policy import Place
+
+BEGINNING: Place = (-1e12, 0)  # before any time that an event can name
+_place = attrgetter("place")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One event in the log."""
+
+    position: int
+    seq: int
+    """The number of the update that brought it."""
+    event: Event
+    arrived: float | None = None
+    """The meeting's clock when it came in live, kept if the event needs a time and has none."""
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """An event at its place in the transcript."""
+
+    place: Place
+    event: Event
+    arrived: float | None
+
+
+@dataclass(slots=True, eq=False)
+class Said(Entry):
+    event: Utterance
+    id: str
+    speaker: str | None
+    text: Text
+    start: float | None
+    end: float | None
+    changed: int
+    """The number of the last update that changed it."""
+    values: Json = field(default_factory=dict)
+    turn: Turn | None = None
+
+
+class Transcript:
+    """Utterances stand in order of their start. An event without one stands after all that came before it."""
+
+    def __init__(self, language: Language) -> None:
+        self.entries: list[Entry] = []
+        self.said: dict[str, Said] = {}
+        self.deleted: dict[str, int] = {}
+        """The update in which each utterance was deleted."""
+        self.info = MeetingInfo()
+        self.options: dict[str, Json] = {}
+        self.latest: dict[str, Event] = {}
+        """The last event of each type."""
+        self.event_ids: set[tuple[str, str]] = set()
+        self.ended_at: float | None = None
+        self.origin: datetime | None = None
+        """The first date seen, from which all dates are counted."""
+        self._language = language
+        self._names: dict[str, str] = {}
+        self._latest_start = self._latest_end = BEGINNING[0]
+
+    def apply(self, record: Record) -> Place | None:
+        """Take in a record that has been screened. Returns the earliest place from which analysis is affected."""
+        event = record.event
+        if isinstance(event, Utterance):
+            return self._say(event, record)
+        if isinstance(event, Delete):
+            self.deleted[event.id] = record.seq
+            return self._remove(self.said.pop(event.id)) if event.id in self.said else None
+        self.latest[event.type] = event
+        if event.id:
+            self.event_ids.add((event.type, event.id))
+        match event:
+            case Acknowledge():
+                return None
+            case Rename():
+                return self._rename(event, record.seq)
+            case Configure():
+                for name, table in event.analyzers.items():
+                    self.options[name] = {**self.options.get(name, {}), **table}
+                return BEGINNING
+            case MeetingInfo():
+                self.info = self.info.updated(event)
+            case End():
+                self.ended_at = max(self._latest_start, self._latest_end)
+        time = self._latest_start if self.ended_at is None else self.ended_at + 1
+        return self._insert(Entry((time, record.position), event, record.arrived))
+
+    def index_after(self, place: Place) -> int:
+        return bisect_right(self.entries, place, key=_place)
+
+    def utterances(self) -> list[Said]:
+        return [entry for entry in self.entries if isinstance(entry, Said)]
+
+    def seconds(self, time: float | datetime | None) -> float | None:
+        return (time - (self.origin or time)).total_seconds() if isinstance(time, datetime) else time
+
+    def _say(self, utterance: Utterance, record: Record) -> Place:
+        assert utterance.id is not None
+        if self.origin is None:
+            self.origin = next((time for time in (utterance.start, utterance.end) if isinstance(time, datetime)), None)
+        start, end = self.seconds(utterance.start), self.seconds(utterance.end)
+        old = self.said.get(utterance.id)
+        time, position = old.place if old else (self._latest_start, record.position)
+        if start is not None:
+            time = start if self.ended_at is None else min(start, self.ended_at)
+        self._latest_start = max(self._latest_start, time)
+        self._latest_end = max(self._latest_end, time if end is None else end)
+        said = self.said[utterance.id] = Said(
+            place=(time, position),
+            event=utterance,
+            arrived=old.arrived if old else record.arrived,
+            id=utterance.id,
+            speaker=utterance.speaker and self._names.get(utterance.speaker, utterance.speaker),
+            text=self._language.read(utterance.text),
+            start=start,
+            end=end,
+            changed=record.seq,
+        )
+        return min(self._remove(old), self._insert(said)) if old else self._insert(said)
+
+    def _rename(self, rename: Rename, seq: int) -> Place | None:
+        self._names.setdefault(rename.speaker, rename.speaker)
+        self._names = {given: rename.to if name == rename.speaker else name for given, name in self._names.items()}
+        renamed = [said for said in self.utterances() if said.speaker == rename.speaker]
+        for said in renamed:
+            said.speaker, said.changed = rename.to, seq
+        return renamed[0].place if renamed else None
+
+    def _insert(self, entry: Entry) -> Place:
+        insort(self.entries, entry, key=_place)
+        return entry.place
+
+    def _remove(self, entry: Entry) -> Place:
+        del self.entries[bisect_left(self.entries, entry.place, key=_place)]
+        return entry.place
