@@ -1,7 +1,7 @@
 """The user's synonym list, which maps words and phrases onto preferred terms."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -25,12 +25,22 @@ class Synonyms(Shared):
         """`table` gives, for each preferred term, the other ways to say it."""
         if len(table) + sum(map(len, table.values())) > MAX_PHRASES:
             raise TooLarge(f"a synonym list can have at most {MAX_PHRASES:,} words and phrases")
+        self._table = table
         self._preferred: dict[tuple[str, ...], str] = {}
         self._longest_from: dict[str, int] = {}
         for term, variants in table.items():
             for phrase in (term, *variants):
                 self._add(phrase, " ".join(split_words(term)))
         self._terms = frozenset(self._preferred.values())
+
+    def joining(self, phrases: Iterable[Text]) -> "Synonyms":
+        """The same list, under which each of these phrases is also one content word."""
+        loose = {
+            tuple(stem(phrase.words)): phrase.raw
+            for phrase in phrases
+            if len(self.words(phrase)) > 1 or not self.content(phrase)
+        }
+        return Synonyms({**self._table, **dict.fromkeys(loose.values(), ())})
 
     def words(self, text: Text) -> list[str]:
         """`text.words`, with each listed word or phrase replaced."""
