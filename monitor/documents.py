@@ -1,30 +1,59 @@
 """The text of a file that a person wrote: plain text, Markdown, Word or PDF."""
 
+import gzip
 import io
 import unicodedata
 import zipfile
-from typing import TYPE_CHECKING
+import zlib
+from collections.abc import Iterator
+from typing import Any
 
 from monitor.errors import BadInput, TooLarge
 
-if TYPE_CHECKING:
-    from docx.text.paragraph import Paragraph
-
 MAX_UNPACKED_BYTES = 200 * 2**20
 ZIP = b"PK\x03\x04"
+GZIP = b"\x1f\x8b"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-# Left to choose among all encodings, the detector takes short Western files for Central European ones.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_WORD_CHARACTERS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
 
 
 def decode(data: bytes) -> str:
     """Text with `\\n` line ends, composed accents and no byte-order mark."""
-    from charset_normalizer import from_bytes
+    # The detector is asked last and given few choices: left free, it misreads short texts, even in valid UTF-8.
+    text = data.decode(errors="replace")
+    if "\0" in text or text.encode() != data:
+        from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False).best()
-    if match is None or "\0" in (text := str(match)):
-        raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252")
+        wide = b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff"))
+        encodings = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if wide else ["cp1252"]
+        match = from_bytes(data, cp_isolation=encodings, threshold=0.5, preemptive_behaviour=False).best()
+        if match is None or "\0" in (text := str(match)) or (wide and not match.bom and not _has_gaps(text)):
+            raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252")
     return unicodedata.normalize("NFC", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _has_gaps(text: str) -> bool:
+    """Nearly any bytes are valid UTF-16, but only real text comes out with spaces or line ends."""
+    return 100 * (text.count(" ") + text.count("\n")) >= len(text)
+
+
+def unpack(data: bytes) -> bytes:
+    """The content of a gzip file. Other data is returned as it is."""
+    if not data.startswith(GZIP):
+        return data
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise BadInput("this gzip file is damaged or cut short") from error
+    _check_unpacked(len(content))
+    return content
+
+
+def _check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise TooLarge(f"this file unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB")
 
 
 def open_zip(data: bytes) -> zipfile.ZipFile:
@@ -33,8 +62,7 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except zipfile.BadZipFile as error:
         raise BadInput("this archive or Office file is damaged") from error
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise TooLarge(f"this file unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MB")
+    _check_unpacked(sum(member.file_size for member in archive.infolist()))
     return archive
 
 
@@ -44,6 +72,8 @@ def document_text(data: bytes) -> str:
         return _pdf_text(data)
     if data.startswith(ZIP):
         return _word_text(data)
+    if data.startswith(OLD_OFFICE):
+        raise BadInput("this is an old or password-protected Office file; save it as .docx or .xlsx")
     return decode(data)
 
 
@@ -61,29 +91,45 @@ def _pdf_text(data: bytes) -> str:
 
 def _word_text(data: bytes) -> str:
     import docx
-    from docx.table import Table
 
     open_zip(data)
     try:
         document = docx.Document(io.BytesIO(data))
+        styles = {style.style_id: style.name or "" for style in document.styles}
     except Exception as error:  # python-docx passes on the errors of zipfile and lxml
         raise BadInput("this archive is not a readable Word document") from error
-    lines: list[str] = []
-    for block in document.iter_inner_content():
-        if isinstance(block, Table):
-            lines += ["| " + " | ".join(" ".join(cell.text.split()) for cell in row.cells) + " |" for row in block.rows]
+    return unicodedata.normalize("NFC", "\n".join(_word_lines(document.element.body, styles)))
+
+
+def _word_lines(parent: Any, styles: dict[str, str]) -> Iterator[str]:
+    # python-docx's own paragraph objects are far slower, and leave out tracked insertions and content controls.
+    for block in parent:
+        if block.tag == f"{_W}p":
+            text = _paragraph_text(block)
+            yield _marker(block, styles) + text if text.strip() else ""
+        elif block.tag == f"{_W}tr":
+            cells = (" ".join(map(_paragraph_text, cell.iter(f"{_W}p"))) for cell in block.iterchildren(f"{_W}tc"))
+            yield "| " + " | ".join(" ".join(cell.split()) for cell in cells) + " |"
         else:
-            lines.append(_marker(block) + block.text if block.text.strip() else "")
-    return "\n".join(lines)
+            yield from _word_lines(block, styles)
 
 
-def _marker(paragraph: "Paragraph") -> str:
-    style = (paragraph.style.name if paragraph.style else None) or ""
+def _paragraph_text(paragraph: Any) -> str:
+    return "".join(
+        (part.text or "") if part.tag == f"{_W}t" else _WORD_CHARACTERS.get(part.tag, "")
+        for run in paragraph.iter(f"{_W}r")
+        for part in run
+    )
+
+
+def _marker(paragraph: Any, styles: dict[str, str]) -> str:
+    settings = {part.tag: part.get(f"{_W}val", "") for part in paragraph.iter(f"{_W}pStyle", f"{_W}ilvl")}
+    style = styles.get(settings.get(f"{_W}pStyle", ""), "")
     level = int(style[-1]) if style[-1:].isdecimal() else 1
     if style == "Title":
         return "# "
     if style.startswith("Heading"):
         return "#" * (level + 1) + " "
-    if depth := paragraph._p.xpath("./w:pPr/w:numPr/w:ilvl/@w:val"):
-        return "  " * int(depth[0][:1]) + "- "
+    if (depth := settings.get(f"{_W}ilvl", "")[:1]).isdecimal():
+        return "  " * int(depth) + "- "
     return "  " * (level - 1) + "- " if style.startswith("List") else ""

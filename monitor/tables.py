@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -99,6 +100,12 @@ def read_table(data: bytes, columns: Columns, optional: Collection[str] = ()) ->
     raise MissingColumns(f"the table needs a header row with these columns: {wanted}")
 
 
+def header_columns(text: str, columns: Columns) -> list[str]:
+    """Which of the columns the likeliest header of a CSV text has. It looks at the top rows only."""
+    headers = (_name_columns(cells, columns) for top in _tops(text).values() for _, cells in top)
+    return max(([name for name in names if name in columns] for names in headers), key=len, default=[])
+
+
 def write_csv(rows: Iterable[Sequence[object] | Mapping[str, object]]) -> str:
     """CSV text. Mappings get a header row of their keys. Text that a spreadsheet would run gets a leading `'`."""
     table = list(rows)
@@ -116,12 +123,13 @@ def _inert(text: str) -> str:
     return re.sub(r"(^|[;\t\r\n])(?=[ \"]*[-=+@＝＋－＠])", r"\1'", text)
 
 
+@lru_cache(maxsize=512)
 def _key(heading: str) -> str:
-    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", unicodedata.normalize("NFKC", heading[:200]).casefold())
+    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
 def _name_columns(header: list[str], columns: Columns) -> list[str]:
-    keys = [_key(heading) for heading in header]
+    keys = [_key(heading[:200]) for heading in header]
     known: dict[int, str] = {}
     for name, aliases in columns.items():
         places = (keys.index(key) for key in map(_key, (name, *aliases)) if key in keys)
@@ -164,13 +172,15 @@ def _candidates(data: bytes) -> Iterator[tuple[list[_Cells], Iterable[_Cells]]]:
             yield rows[: MAX_ROWS_ABOVE_HEADER + 1], rows
         return
     text = decode(data)
-    tops = {
-        separator: list(islice(_split(text[:100_000], separator), MAX_ROWS_ABOVE_HEADER + 1))
-        for separator in SEPARATORS
-    }
+    tops = _tops(text)
     # A table of one column fits any separator, so those that divide the most rows are tried first.
     for separator in sorted(tops, key=lambda separator: -sum(len(cells) > 1 for _, cells in tops[separator])):
         yield tops[separator], _checked_rows(text, separator)
+
+
+def _tops(text: str) -> dict[str, list[_Cells]]:
+    head = text[:100_000]
+    return {separator: list(islice(_split(head, separator), MAX_ROWS_ABOVE_HEADER + 1)) for separator in SEPARATORS}
 
 
 def _split(text: str, separator: str, **dialect: Any) -> Iterator[_Cells]:

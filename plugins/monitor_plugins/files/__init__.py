@@ -1,0 +1,1 @@
+"""Transcripts, chat logs and exports, recognised by their content."""

@@ -1,0 +1,1 @@
+"""Meeting bots, the way into Zoom, Teams and Meet."""

@@ -1,0 +1,98 @@
+"""Turns under a line of their own with the name and time: Otter, Teams' Word file, and Zoom's saved captions."""
+
+import re
+
+from monitor.analyzer import Options
+from monitor.plugin import Conversation, InputFile, Reader
+from monitor_plugins.files.clocks import CLOCK, clock_seconds, from_time_of_day, is_clock, settle_clock
+from monitor_plugins.files.lines import Line, transcript_lines
+from monitor_plugins.files.names import looks_like_name
+from monitor_plugins.files.turns import Turn, conversation, merge_cues
+
+SAMPLED_CHARACTERS = 30_000
+
+_SPELLED = r"(?=\d)(?:(\d+) hours? ?)?(?:(\d+) minutes? ?)?(?:(\d+) seconds?)?"
+_ZOOM = re.compile(rf"\[(?P<name>.{{0,200}})\] (?P<time>{CLOCK})")
+_SPACED = re.compile(rf"(?P<name>[^\t]{{0,199}}?\S)(?: {{2,9}}| ?\t)(?P<time>{CLOCK}|{_SPELLED})")
+# Copying and converting squeeze the gap to one space, and then speech that ends in a time looks much the same.
+_SQUEEZED = re.compile(rf"(?P<name>[^:]{{1,60}}?) (?:[-–|] )?(?P<time>{CLOCK}|{_SPELLED})")
+_DATE = re.compile(r"\b(?:19|20)\d\d\b")
+_TEAMS_NOTICE = re.compile(r".{1,100} (?:started|stopped) transcription|.{1,100} (?:joined|left) the meeting")
+
+
+class HeadedReader(Reader[Options]):
+    name = "headed"
+    priority = 30
+
+    def recognises(self, file: InputFile) -> bool:
+        lines = transcript_lines(file.text[:SAMPLED_CHARACTERS])
+        headings = [index for index, heading in _headings(lines).items() if heading["name"] or heading.re is _ZOOM]
+        labelled = sum(bool(re.match(r"[^:]{1,40}: ", text)) for _, text in lines)
+        return bool(headings) and 2 * len(headings) > labelled
+
+    def read(self, file: InputFile) -> list[Conversation]:
+        lines = transcript_lines(file.text)
+        headings = _headings(lines)
+        names = {heading["name"] for heading in headings.values()}
+        blocks: list[tuple[Turn, list[str]]] = []
+        for index, (number, text) in enumerate(lines):
+            if heading := headings.get(index):
+                blocks.append((Turn(f"line {number}", "", heading["name"] or None, _seconds(heading["time"])), []))
+            elif is_clock(text) and blocks[-1:] != [] and not blocks[-1][1]:
+                blocks[-1][1].append(text)  # a turn may consist of a time, said in answer
+            elif is_clock(text):
+                blocks.append((Turn(f"line {number}", "", None, clock_seconds(text)), []))
+            elif blocks and not _is_notice(text, names):
+                blocks[-1][1].append(text)
+        _drop_closing_notice(lines, min(headings), blocks[-1][1], names)
+        turns = [turn for turn, _ in blocks]
+        for turn, words in blocks:
+            turn.text = " ".join(words)
+        if next(iter(headings.values())).re is _ZOOM:
+            from_time_of_day(turns)
+            return [conversation(merge_cues(turns))]
+        settle_clock(turns)
+        return [conversation(turns)]
+
+
+def _headings(lines: list[Line]) -> dict[int, re.Match[str]]:
+    """The lines that open turns, by position, in the layout that most of the file follows."""
+    candidates = [(index, text) for index, (_, text) in enumerate(lines) if len(text) < 240 and _may_end_in_time(text)]
+    layouts = [
+        {
+            index: match
+            for index, text in candidates
+            if (match := layout.fullmatch(text))
+            and not _DATE.search(match["name"] if layout is _SQUEEZED else "")
+            and (layout is not _SQUEEZED or looks_like_name(match["name"]))
+        }
+        for layout in (_ZOOM, _SPACED, _SQUEEZED)
+    ]
+    zoom, spaced, squeezed = layouts
+    return zoom or (spaced if 2 * len(spaced) >= len(squeezed.keys() - spaced.keys()) else squeezed)
+
+
+def _may_end_in_time(text: str) -> bool:
+    return text[-1].isdigit() or text.endswith(("m", "M", "second", "seconds", "minute", "minutes", "hour", "hours"))
+
+
+def _seconds(time: str) -> float:
+    if spelled := re.fullmatch(_SPELLED, time):
+        return float(sum(int(count or 0) * unit for count, unit in zip(spelled.groups(), (3600, 60, 1), strict=True)))
+    return clock_seconds(time)
+
+
+def _is_notice(text: str, names: set[str]) -> bool:
+    if not _TEAMS_NOTICE.fullmatch(text):
+        return False
+    name = re.sub(r" (?:started|stopped|joined|left) .*", "", text)
+    return name in names or looks_like_name(name)
+
+
+def _drop_closing_notice(lines: list[Line], first_heading: int, last_words: list[str], names: set[str]) -> None:
+    """In any language, Teams' notices before and after the talk have the same shape: a name and the same few words."""
+    if first_heading and len(last_words) > 1:
+        opening, closing = lines[first_heading - 1][1], last_words[-1]
+        shared = set(opening.split()) & set(closing.split())
+        if any(name in closing for name in names if name) and len(shared) >= max(3, len(closing.split()) - 2):
+            last_words.pop()

@@ -1,0 +1,24 @@
+"""The lines of a text transcript, without Markdown and without what the exporting program adds."""
+
+import re
+
+from monitor_plugins.files.turns import TERMINAL_CODE
+
+Line = tuple[int, str]
+"""A line's number and its text."""
+
+_MARKDOWN = re.compile(r"\*\*|^#{1,6} |\{#[^{}\n]*\}|\\(?=[-!-/:-@\[-`{-~])|<!-- image -->|^```.*", re.MULTILINE)
+_INVISIBLE = re.compile(TERMINAL_CODE.pattern + r"|[\u200b\u200e\u200f\ufeff]")
+_BOILERPLATE = re.compile(
+    r"[*_]?(?:Transcribed by https://otter\.ai"
+    r"|This (?:editable )?transcript was computer generated.*"
+    r"|(?:Transcription|Meeting|Session) ended after \d.*"
+    r"|[-_*=]{3,})"
+)
+
+
+def transcript_lines(text: str) -> list[Line]:
+    """Those that are not blank, trimmed."""
+    plain = _MARKDOWN.sub("", _INVISIBLE.sub("", text)).replace("\xa0", " ").replace("\u202f", " ")
+    lines = ((number, line.strip()) for number, line in enumerate(plain.split("\n"), 1))
+    return [(number, line) for number, line in lines if line and not _BOILERPLATE.fullmatch(line)]

@@ -1,0 +1,88 @@
+"""Zoom's chat logs: saved (current and older layouts) and from a cloud recording."""
+
+import re
+
+from monitor.analyzer import Options
+from monitor.errors import BadInput
+from monitor.plugin import Conversation, InputFile, Reader
+from monitor_plugins.files.clocks import TIME, from_time_of_day, read_time
+from monitor_plugins.files.turns import Turn, at, conversation
+
+_FROM = "From|Von|De|Da|Van|Od|Från|Fra|От"
+_TO = "to|an|a|à|para|per|naar|aan|do|till|til|кому"
+_EVERYONE = re.compile(
+    r"(?:everyone|all|(?:all )?panelists and attendees|alle|todos|tout le monde|tous|tutti|iedereen|wszyscy|alla|все)"
+    r"(?: \(in meeting\)| in (?:the )?meeting)?",
+    re.IGNORECASE,
+)
+_TIMED = re.compile(rf"({TIME})\s+(\S.*)")
+_SAVED = re.compile(rf"(?:{_FROM})\s+(.*)")
+_RECIPIENT = re.compile(rf"(.*\S)\s+(?:{_TO})\s+(.+)", re.IGNORECASE)
+_CLOUD = re.compile(r"([^\t]{1,200}):(?:\t|$)(.*)")
+_ANY_LAYOUT = re.compile(
+    rf"^{TIME}(?:[^\S\n]+(?:{_FROM})\s[^\n]{{1,300}}:(?:\s|$)|\t[^\t\n]{{1,200}}:\t|[^\n]{{1,300}}: *\n\t)",
+    re.MULTILINE,
+)
+_QUOTED = r"[\"“„«].{0,60}?[\"”“»]"
+_REACTION = re.compile(
+    rf"(?:Reacted to {_QUOTED} with \S+|Removed an? \S+ reaction from {_QUOTED}|Removed a reaction from {_QUOTED})",
+    re.DOTALL,
+)
+_REPLY = re.compile(rf"\AReplying to {_QUOTED}:?(?=\s|$)", re.DOTALL)
+
+
+class ZoomChatReader(Reader[Options]):
+    name = "zoom_chat"
+    priority = 48
+
+    def recognises(self, file: InputFile) -> bool:
+        timed = [line for line in file.text[:5000].split("\n") if _TIMED.match(line)]
+        return 2 * len(_ANY_LAYOUT.findall(file.text[:5000].replace("\xa0", " "))) > len(timed) > 0
+
+    def read(self, file: InputFile) -> list[Conversation]:
+        lines = [line.rstrip() for line in file.text.replace("\xa0", " ").split("\n")]
+        timed = [match for line in lines if (match := _TIMED.match(line))]
+        saved = 2 * sum(bool(_SAVED.match(match[2])) and ":\t" not in match[2] for match in timed) > len(timed)
+        if not saved and not any(match.string[match.end(1)] == "\t" for match in timed):
+            raise BadInput("this Zoom chat is in a language whose private messages cannot be told from public ones")
+        messages: list[tuple[Turn | None, list[str]]] = []
+        for number, line in enumerate(lines, 1):
+            match = _TIMED.match(line)
+            if match and (header := (_saved_header if saved else _cloud_header)(match[2])):
+                sender, words = header
+                with at(place := f"line {number}"):
+                    messages.append((Turn(place, "", sender, read_time(match[1])) if sender else None, [words]))
+            elif messages:
+                messages[-1][1].append(line.strip())
+        turns = []
+        for turn, parts in messages:
+            if turn and not _REACTION.fullmatch(text := "\n".join(parts).strip()):
+                turn.text = _REPLY.sub("", text)
+                turns.append(turn)
+        if not any(turn for turn, _ in messages):
+            raise BadInput("no readable turns were found: no message is addressed to everyone")
+        if saved:
+            from_time_of_day(turns)
+        return [conversation(turns)]
+
+
+def _cloud_header(line: str) -> tuple[str | None, str] | None:
+    match = _CLOUD.match(line)
+    return (match[1], match[2]) if match else None
+
+
+def _saved_header(line: str) -> tuple[str | None, str] | None:
+    """The sender, or None for a private message, and any words on the same line."""
+    match = _SAVED.match(line)
+    if not match or ":" not in line:
+        return None
+    rest = match[1] + " "
+    parties, _, words = rest.partition(" : ") if " : " in rest else rest.rpartition(": ")
+    if " : " not in rest and words:
+        parties, _, words = rest.partition(": ")
+    addressed = _RECIPIENT.fullmatch(parties.strip()[:400])
+    if not addressed:
+        return parties, words
+    # Only some versions mark private messages, so whatever is not to everyone counts as private.
+    public = _EVERYONE.fullmatch(addressed[2]) and ": " not in addressed[1].partition(")")[2]
+    return (addressed[1] if public else None), words

@@ -1,0 +1,1 @@
+"""Forums: Discourse, RSS and Atom."""
