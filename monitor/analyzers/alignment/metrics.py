@@ -107,4 +107,4 @@ def _overlapping_pairs(present: Mask) -> int:
     for start in range(0, rows, step):
         partners = np.bitwise_or.reduce(unions[groups, selections[:, start : start + step]])
         overlaps += int(np.bitwise_count(partners).sum())
-    return (overlaps - rows) // 2
+    return (overlaps - len(present)) // 2

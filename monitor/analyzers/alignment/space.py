@@ -18,7 +18,7 @@ AUTOMATIC_MOST = 100
 
 
 def key_concepts(passages: Iterable[Iterable[str]], limit: int | Literal["auto"]) -> list[str]:
-    """The terms in the most passages, the first said winning a tie. "auto" takes those that make a third of all uses."""
+    """The terms in the most passages, the first said winning a tie. "auto" takes enough for a third of all uses."""
     counts = Counter(chain.from_iterable(passages))
     ranked = counts.most_common(AUTOMATIC_MOST if limit == "auto" else limit)
     if limit == "auto":
