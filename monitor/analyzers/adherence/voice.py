@@ -1,0 +1,53 @@
+"""One speaker's talk, followed through every variant of the script."""
+
+from collections import deque
+
+from monitor.analyzer import Turn
+from monitor.analyzers.adherence.delivery import Delivery
+from monitor.analyzers.adherence.index import Piece, ScriptIndex
+from monitor.analyzers.adherence.matching import RUN_PIECES, Weights
+from monitor.language import Text
+
+ECHO_PIECES = 2
+STRAYING_MEMORY_WORDS = 25
+EVIDENCE_UTTERANCES = 5
+
+
+class Voice:
+    def __init__(self, index: ScriptIndex, weights: Weights, ordered: bool) -> None:
+        self.deliveries = [Delivery(variant, weights, ordered) for variant in index.variants]
+        self.straying = 0.0
+        """The share of the latest talk that was off script."""
+        self.strayed_in: list[str] = []
+        """The first utterances of the present stretch off script."""
+        self._index = index
+        self._earlier: deque[Piece] = deque(maxlen=RUN_PIECES)
+        self._echo: deque[frozenset[str]] = deque(maxlen=ECHO_PIECES)
+
+    @property
+    def closest(self) -> Delivery:
+        return max(self.deliveries, key=lambda delivery: delivery.resemblance)
+
+    def hear(self, turn: Turn, text: Text) -> None:
+        pieces = self._index.pieces(text, turn.id)
+        for start in range(0, len(pieces), RUN_PIECES):
+            new = pieces[start : start + RUN_PIECES]
+            words = sum(map(self._fresh_words, new))
+            earlier = [*self._earlier]
+            on_script = max(each.hear(each.compare(earlier, new), words, turn.now) for each in self.deliveries)
+            self._earlier.extend(new)
+            self.straying += (1 - on_script - self.straying) * words / (words + STRAYING_MEMORY_WORDS)
+            if on_script > 0.5 > self.straying:
+                self.strayed_in = []
+            elif on_script <= 0.5 and len(self.strayed_in) < EVIDENCE_UTTERANCES and turn.id not in self.strayed_in:
+                self.strayed_in.append(turn.id)
+
+    def forget_recent_talk(self) -> None:
+        """So that the words behind a wrong tick do not tick it again."""
+        self._earlier.clear()
+
+    def _fresh_words(self, piece: Piece) -> int:
+        """Words just said do not count again, so a chant in a role-play ("ba da ba da") weighs two words."""
+        fresh = len(piece.words.difference(*self._echo))
+        self._echo.append(piece.words)
+        return fresh
