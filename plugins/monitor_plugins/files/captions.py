@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -102,12 +103,15 @@ def _plain(markup: str) -> str:
 
 def _labelled(cues: list[list[str]], carry_names: bool) -> list[list[tuple[str | None, str]]]:
     openings = split_names([lines[0] for lines in cues])
-    names = {name for name, _ in openings if name}
-    if openings and not openings[0][0] and sum(bool(name) for name, _ in openings) < MIN_NAMED_SHARE * len(cues):
+    names = Counter(name for name, _ in openings if name)
+    if openings and not openings[0][0] and names.total() < MIN_NAMED_SHARE * len(cues):
         return [[(None, " ".join(lines))] for lines in cues]
     speech = []
     speaker = None
-    for (name, opening), lines in zip(openings, cues, strict=True):
+    for (name, opening), lines, before in zip(openings, cues, [[""], *cues], strict=False):
+        mid_sentence = before[-1][-1:].isalpha() or before[-1].endswith(",")
+        if carry_names and name and name.islower() and mid_sentence and names[name] == 1 and not str(speaker).islower():
+            name, opening = None, lines[0]
         parts = [(name or (speaker if carry_names else None), [opening])]
         for line in lines[1:]:
             label, colon, words = line.removeprefix("- ").partition(": ")

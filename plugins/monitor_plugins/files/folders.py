@@ -24,7 +24,9 @@ def export_folder(file: InputFile) -> Member | None:
     if file.path.is_dir():
         root: Member = file.path
     elif file.head.startswith(ZIP):
-        root = zipfile.Path(open_zip(file.data))
+        archive = open_zip(file.data)
+        archive.filename = file.path.name  # zipfile.Path needs one
+        root = zipfile.Path(archive)
     else:
         return None
     inside = members(root)

@@ -78,10 +78,8 @@ def _label(speaker: object) -> str | None:
 
 
 def _service(message: Message) -> Callable[[_Log, str, Message], None] | None:
-    if "trigger" in message and "data" in message:
-        return _attendee
-    if "event" in message and "data" in message:
-        return _recall
+    if "data" in message and message.keys().isdisjoint(("type", "text")):
+        return _attendee if "trigger" in message else _recall if "event" in message else None
     if message.get("type") in ("Results", "Metadata", "UtteranceEnd"):
         return _deepgram
     if message.get("type") in ("Begin", "Turn"):

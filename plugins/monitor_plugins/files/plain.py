@@ -15,7 +15,7 @@ from monitor_plugins.files.turns import Turn, at, conversation
 MIN_MARKED_SHARE = 0.1
 
 _TIME_BEFORE = re.compile(rf"[\[(]?({TIME})(?: ?(?:-->|-|–) ?({TIME}))?[\])]?(?::?\s+(?:[-–|]\s+)?|(?<=[\])])|$)")
-_TIME_AFTER_NAME = re.compile(rf"([^:]{{1,100}}?) ?[\[(]({TIME})(?: ?[-–] ?({TIME}))?[\])](?::|$)")
+_TIME_AFTER_NAME = re.compile(rf"([^:]{{1,100}}?)(:)? ?[\[(]({TIME})(?: ?[-–] ?({TIME}))?[\])](?(2)|(?::|$))")
 _MEET_STAMP = re.compile(r"\d\d:\d\d:\d\d")
 
 
@@ -68,8 +68,8 @@ def _parse(text: str) -> list[_Line]:
     for number, words in transcript_lines(text):
         if timed := _TIME_BEFORE.match(words):
             lines.append(_Line(number, timed[1], timed[2], None, words[timed.end() :]))
-        elif timed := _TIME_AFTER_NAME.match(words):
-            lines.append(_Line(number, timed[2], timed[3], None, f"{timed[1]}: {words[timed.end() :]}"))
+        elif ("(" in words or "[" in words) and (timed := _TIME_AFTER_NAME.match(words)):
+            lines.append(_Line(number, timed[3], timed[4], None, f"{timed[1]}: {words[timed.end() :]}"))
         else:
             lines.append(_Line(number, None, None, None, words))
     worded = [line for line in lines if line.text]

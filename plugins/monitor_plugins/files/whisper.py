@@ -35,7 +35,9 @@ class WhisperReader(Reader[Options]):
 
     def recognises(self, file: InputFile) -> bool:
         document = first_object(file.text)
-        return document.get("type") != "utterance" and any(isinstance(document.get(key), list) for key in SEGMENT_LISTS)
+        return document.keys().isdisjoint(("type", "start")) and any(
+            isinstance(document.get(key), list) for key in SEGMENT_LISTS
+        )
 
     def read(self, file: InputFile) -> list[Conversation]:
         (_, document), *others = json_values(file.text)

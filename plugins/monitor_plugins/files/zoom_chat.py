@@ -19,10 +19,13 @@ _TIMED = re.compile(rf"({TIME})\s+(\S.*)")
 _SAVED = re.compile(rf"(?:{_FROM})\s+(.*)")
 _RECIPIENT = re.compile(rf"(.*\S)\s+(?:{_TO})\s+(.+)", re.IGNORECASE)
 _CLOUD = re.compile(r"([^\t]{1,200}):(?:\t|$)(.*)")
-_ANY_LAYOUT = re.compile(
-    rf"^{TIME}(?:[^\S\n]+(?:{_FROM})\s[^\n]{{1,300}}:(?:\s|$)|\t[^\t\n]{{1,200}}:\t|[^\n]{{1,300}}: *\n\t)",
-    re.MULTILINE,
+_AFTER_THE_TIME = (
+    rf"[^\S\n]+(?:{_FROM})\s[^\n]{{1,300}}:(?:\s|$)",
+    r"\t[^\t\n]{1,200}:\t",  # from a cloud recording
+    r"[^\n]{1,300}: *\n\t",  # saved, in any language
+    r"\t [^\n]{1,300} : ",  # saved by an older version, in any language
 )
+_ANY_LAYOUT = re.compile(rf"^{TIME}(?:{'|'.join(_AFTER_THE_TIME)})", re.MULTILINE)
 _QUOTED = r"[\"“„«].{0,60}?[\"”“»]"
 _REACTION = re.compile(
     rf"(?:Reacted to {_QUOTED} with \S+|Removed an? \S+ reaction from {_QUOTED}|Removed a reaction from {_QUOTED})",
@@ -43,7 +46,7 @@ class ZoomChatReader(Reader[Options]):
         lines = [line.rstrip() for line in file.text.replace("\xa0", " ").split("\n")]
         timed = [match for line in lines if (match := _TIMED.match(line))]
         saved = 2 * sum(bool(_SAVED.match(match[2])) and ":\t" not in match[2] for match in timed) > len(timed)
-        if not saved and not any(match.string[match.end(1)] == "\t" for match in timed):
+        if not saved and not any(":\t" in match[2] for match in timed):
             raise BadInput("this Zoom chat is in a language whose private messages cannot be told from public ones")
         messages: list[tuple[Turn | None, list[str]]] = []
         for number, line in enumerate(lines, 1):
@@ -82,7 +85,7 @@ def _saved_header(line: str) -> tuple[str | None, str] | None:
         parties, _, words = rest.partition(": ")
     addressed = _RECIPIENT.fullmatch(parties.strip()[:400])
     if not addressed:
-        return parties, words
+        return (parties if words or " : " in rest else None), words
     # Only some versions mark private messages, so whatever is not to everyone counts as private.
     public = _EVERYONE.fullmatch(addressed[2]) and ": " not in addressed[1].partition(")")[2]
     return (addressed[1] if public else None), words
