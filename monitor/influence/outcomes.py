@@ -8,7 +8,7 @@ from monitor.influence.answers import Answer, log_odds
 
 
 def tally(probabilities: Sequence[float | None]) -> Json | None:
-    """One round. Options are 0 (the first) and 1, a tie is None, and 50% is a vote for neither."""
+    """One round. The winner is "first" or "second", a tie is None, and 50% is a vote for neither."""
     given = [probability for probability in probabilities if probability is not None]
     if not given:
         return None
@@ -45,5 +45,5 @@ def accuracy(decisions: Sequence[Json]) -> Json:
     return scores
 
 
-def _leader(lead: float) -> int | None:
-    return None if lead == 0 else 0 if lead > 0 else 1
+def _leader(lead: float) -> str | None:
+    return None if lead == 0 else "first" if lead > 0 else "second"

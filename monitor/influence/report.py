@@ -113,7 +113,7 @@ def _decisions(answers: Sequence[Answer]) -> Json:
         if len(truths) > 1:
             raise BadInput(f"the rows of question {question} disagree about its truth")
         about = {"group": group, "condition": condition, "question": question}
-        correct = int(not truths.pop()) if truths else None
+        correct = ("first" if truths.pop() else "second") if truths else None
         decisions.setdefault(condition, []).append(about | outcome(part) | {"correct": correct})
     return {
         "decisions": [decision for part in decisions.values() for decision in part],

@@ -1,6 +1,7 @@
 """Answers from a CSV or Excel file."""
 
 import re
+import unicodedata
 from dataclasses import replace
 
 from monitor.errors import BadInput
@@ -48,7 +49,8 @@ class _Names:
     def of(self, row: Row, column: str) -> str:
         if not row[column]:
             raise row.error("this cell is empty", column)
-        return self._spellings.setdefault((column, " ".join(row[column].casefold().split())), row[column])
+        plain = " ".join(unicodedata.normalize("NFKC", row[column]).casefold().split()).rstrip(".")
+        return self._spellings.setdefault((column, plain), row[column])
 
     def optional(self, row: Row, column: str) -> str | None:
         return self.of(row, column) if column in self._used else None

@@ -66,10 +66,11 @@ class Uptake(Shared):
             for remark in recurrence.remarks
             if (term := theme.get(remark.speaker, "")) in remark.terms
         ]
+        quoted = quoted[:1] + quoted[1:][-2 * MOST_QUOTED :]
         return Notice(
             "People may be talking past each other: for several minutes, each has kept to their own concepts and "
             "taken up few of the others'.",
             "Ask someone to sum up another's point, then agree on which question to settle first.",
-            tuple(id for id, _ in quoted[:1] + quoted[1:][-2 * MOST_QUOTED :]),
-            tuple(dict.fromkeys(word for _, word in quoted[:1] + quoted[1:][-2 * MOST_QUOTED :])),
+            tuple(id for id, _ in quoted),
+            tuple(dict.fromkeys(word for _, word in quoted)),
         )

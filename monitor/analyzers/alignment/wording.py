@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
-from monitor.analyzer import Turn
 from monitor.analyzers.alignment.options import AlignmentOptions
 from monitor.language import Language, Text
 from monitor.language.synonyms import Synonyms
@@ -35,14 +34,13 @@ class Wording(Shared):
     def __init__(self, options: AlignmentOptions, language: Language) -> None:
         self._language = language
         self._merge_variants = options.merge_variants
-        self._synonyms = Synonyms(options.synonyms)
         named = chain(options.rivals, *(each.include + each.exclude for each in options.filters))
         # "Vendor A" must be one term, or it could not be told from "vendor B".
-        self._synonyms = self._synonyms.joining(map(language.read, named))
+        self._synonyms = Synonyms(options.synonyms).joining(map(language.read, named))
 
-    def remark(self, turn: Turn) -> Remark:
-        parts = turn.text.sentences if len(turn.text.sentences) > WINDOW_SENTENCES else [turn.text]
-        return Remark.of(turn.id, turn.speaker, [self._terms(part) for part in parts])
+    def remark(self, id: str, speaker: str | None, text: Text) -> Remark:
+        parts = text.sentences if len(text.sentences) > WINDOW_SENTENCES else [text]
+        return Remark.of(id, speaker, [self._terms(part) for part in parts])
 
     def sentences(self, document: str) -> list[dict[str, str]]:
         return [self._terms(sentence) for sentence in self._language.read(document).sentences]

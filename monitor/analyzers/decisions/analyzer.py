@@ -57,6 +57,15 @@ class Decisions(Analyzer[Options]):
         self._influence = self._influence or _Influence(self.answers())
         return {"polls": [poll.shown for poll in self._polls.values()], "influence": self._influence.shown}
 
+    @classmethod
+    def describe(cls, reading: Json) -> str:
+        decided = [
+            f"{poll['question']} {'Tied' if last['weighted'] is None else poll['options'][last['weighted'] == 'second']}."
+            for poll in reading["polls"]
+            if (last := poll["after"] or poll["before"])
+        ]
+        return " ".join([f"Polls: {len(reading['polls'])}.", *decided[-3:]])
+
     def answers(self) -> list[Answer]:
         """From the group's closed polls, in earlier meetings and in this one."""
         earlier = self._earlier.polls if self._earlier and self._earlier.group == self._group else []
