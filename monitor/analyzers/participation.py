@@ -21,12 +21,14 @@ LISTED_SPEAKERS = 20
 SMALL_GROUP = 12  # in a larger one, most people are there to listen
 FLOOR_WORDS = 4  # fewer are a "yeah, right", which takes the floor from no one
 MONOLOGUE_PAUSE_SECONDS = 20
-MIN_OVERLAP_SECONDS = 0.5
+MIN_OVERLAP_SECONDS = 1
+MIN_TAKEOVER_SECONDS = 2
 INTERRUPTION_SPAN_SECONDS = 300
 MAX_INTERRUPTIONS = 20
 MIN_PACE_SECONDS = 10
 PACE_MEMORY_SECONDS = 60
 MIN_SHARE_SECONDS = 600
+CLEARS_AT = {"monologue": 1, "silence": 1, "dominance": 0.9, "pace": 0.85, "interruptions": 0.5}
 
 _Condition = tuple[str, str, float, Callable[[], Notice]]
 """The alert's kind, its key, the level, and what it would say."""
@@ -104,7 +106,7 @@ class Participation(Analyzer[ParticipationOptions]):
         self._floor: _Floor | None = None
         self._top: _Speaker | None = None
         self._coach: str | None = None
-        self._rule = Rule(raise_at=1, clear_at=0.9, severity=options.severity)
+        self._rules = {kind: Rule(1, level, severity=options.severity) for kind, level in CLEARS_AT.items()}
 
     def configure(self, info: MeetingInfo, now: float | None) -> None:
         chosen = self.options.model_dump(include=set(Limits._fields), exclude_none=True)
@@ -134,7 +136,8 @@ class Participation(Analyzer[ParticipationOptions]):
             self._time_pace(speaker, turn)
             self._follow_floor(speaker, turn, turn.start)
         conditions = self._conditions(speaker, self._limits) if self.options.alerts else ()
-        return Finding(signals=[Signal(kind, level, self._rule, say, key=key) for kind, key, level, say in conditions])
+        signals = [Signal(kind, level, self._rules[kind], say, key=key) for kind, key, level, say in conditions]
+        return Finding(signals=signals)
 
     def reading(self) -> Json | Abstention:
         if not self._talk:
@@ -190,7 +193,8 @@ class Participation(Analyzer[ParticipationOptions]):
             if floor and turn.end is not None:
                 if end <= floor.end:
                     return  # an aside, which the other talked through
-                if floor.end - start >= MIN_OVERLAP_SECONDS and floor.speaker in self._speakers:
+                took_over = floor.end - start >= MIN_OVERLAP_SECONDS and end - floor.end >= MIN_TAKEOVER_SECONDS
+                if took_over and floor.speaker in self._speakers:
                     speaker.interruptions += 1
                     self._speakers[floor.speaker].interrupted += 1
                     speaker.recent_cuts = (*speaker.recent_cuts[1 - MAX_INTERRUPTIONS :], speaker.last)
