@@ -66,9 +66,9 @@ class Plot:
         span = slice(first, first + TILE_CELLS * step)
         vectors, speakers = self.recurrence.vectors[span], self.recurrence.speakers[span].tolist()
         starts = range(0, len(vectors), step)
-        placed = vectors.any(axis=1)
+        placed = vectors.sum(axis=1) > 0
         means = np.add.reduceat(vectors, starts) / np.maximum(1, np.add.reduceat(placed.astype(int), starts))[:, None]
-        voices = (Counter(np.compress(placed[at : at + step], speakers[at : at + step]).tolist()) for at in starts)
+        voices = (Counter[int](np.compress(placed[at : at + step], speakers[at : at + step]).tolist()) for at in starts)
         return means, [
             max(voice, key=voice.__getitem__, default=speakers[at]) for at, voice in zip(starts, voices, strict=True)
         ]

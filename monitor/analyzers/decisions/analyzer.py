@@ -59,11 +59,11 @@ class Decisions(Analyzer[Options]):
 
     @classmethod
     def describe(cls, reading: Json) -> str:
-        decided = [
-            f"{poll['question']} {'Tied' if last['weighted'] is None else poll['options'][last['weighted'] == 'second']}."
-            for poll in reading["polls"]
-            if (last := poll["after"] or poll["before"])
-        ]
+        decided = []
+        for poll in reading["polls"]:
+            if last := poll["after"] or poll["before"]:
+                winners = dict(zip(("first", "second"), poll["options"], strict=True))
+                decided.append(f"{poll['question']} {winners.get(last['weighted'], 'Tied')}.")
         return " ".join([f"Polls: {len(reading['polls'])}.", *decided[-3:]])
 
     def answers(self) -> list[Answer]:
