@@ -89,6 +89,12 @@ class Analyzer(Generic[OptionsT]):
         """Take the next utterance."""
         return None
 
+    def check(self, event: Event) -> None:
+        """Refuse one of its own `events` with a `MonitorError`, before it is logged. It must change nothing.
+
+        Earlier events of the same batch have been handled, but its utterances have not been heard yet.
+        """
+
     def handle(self, event: Event, now: float | None) -> Finding | None:
         """Take a `Tick`, the `End`, or one of its own `events`."""
         return None

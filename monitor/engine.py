@@ -1,15 +1,27 @@
 """One meeting's state machine: events in; what to store and what to publish out. It does no I/O."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from monitor.alerts import AlertHistory, Raised
 from monitor.analysis import Analysis, Progress
-from monitor.analyzer import Json, Lookup
-from monitor.errors import NotFound
-from monitor.events import Acknowledge, Configure, Delete, End, Event, MeetingInfo, Role, Snooze, Tick, Utterance
-from monitor.fold import Lineup
+from monitor.analyzer import Json
+from monitor.errors import Conflict, NotFound
+from monitor.events import (
+    Acknowledge,
+    Configure,
+    Delete,
+    End,
+    Event,
+    MeetingInfo,
+    Snooze,
+    Tick,
+    Utterance,
+    is_stored,
+)
+from monitor.fold import AnyAnalyzer, Lineup
 from monitor.policy import Place
 from monitor.provisional import Drafts
 from monitor.readings import Readings
@@ -44,13 +56,14 @@ class Change:
 
 
 class Engine:
-    def __init__(self, toolkit: Toolkit, lookup: Lookup = lambda topic: ()) -> None:
-        self.transcript = Transcript(language := toolkit.new_language())
+    def __init__(self, toolkit: Toolkit, lookup: Callable[[str, str], Sequence[Json]] = lambda *key: ()) -> None:
+        """`lookup` gives what an analyzer has remembered under a topic in other meetings."""
+        self._language = toolkit.new_language()
+        self.transcript = Transcript(self._language)
         self.history = AlertHistory()
         self.seq = 0
         self._toolkit = toolkit
         self._lookup = lookup
-        self._lineup = lambda: Lineup(toolkit.analyzers, self.transcript.options, language)
         self._analysis = Analysis(self.transcript, self._lineup)
         self._unavailable = dict(toolkit.failed)
         self._readings = Readings(toolkit.analyzers, self._unavailable)
@@ -90,21 +103,25 @@ class Engine:
         if bookmark.stale_from is not None:
             self._analysis.disturb(bookmark.stale_from)
 
+    def screen(self, events: Sequence[Event]) -> list[Event]:
+        """The events that are new. A `MonitorError` refuses them all."""
+        fresh = screen(self.transcript, events)
+        self._check(fresh)
+        return fresh
+
     def accept(
         self,
-        events: Sequence[Event],
+        fresh: Sequence[Event],
         now: float | None = None,
         refold_budget: int | None = None,
         progress: Progress | None = None,
     ) -> Change:
-        """Take all of the events or, with a `MonitorError`, none. `now` is the meeting's clock, if they are live."""
-        fresh = screen(self.transcript, events)
-        self._check(fresh)
+        """Take the events that `screen` has just returned. `now` is the meeting's clock, if they are live."""
         drafts = self._drafts.rows()
         for event in fresh:
             self._drafts.take(event)
         provisional = None if self._drafts.rows() == drafts else self._drafts.rows()
-        records = self._log([event for event in fresh if not isinstance(event, Utterance) or event.final], now)
+        records = self._log(list(filter(is_stored, fresh)), now)
         was_stale = self.is_stale
         advance = self._analysis.advance(refold_budget, progress)
         refolded = was_stale and not self.is_stale
@@ -154,14 +171,26 @@ class Engine:
             provisional=self._drafts.rows(),
         )
 
-    def visible(self, update: Update, role: Role) -> Update:
-        return update.seen_by(role, self._toolkit.audience_of(role))
+    def analyzer(self, name: str) -> AnyAnalyzer:
+        """The live analyzer, to read from."""
+        if found := self._analysis.live.analyzer(name):
+            return found
+        raise NotFound(f"the analyzer {name} is not running in this meeting")
+
+    def _lineup(self) -> Lineup:
+        return Lineup(self._toolkit.analyzers, self.transcript.options, self._language)
 
     def _check(self, events: Sequence[Event]) -> None:
+        self._analysis.live.check(events)
+        kind = self.transcript.info.kind
         # In a file, an acknowledgement comes with the utterances that are yet to raise its alert.
         may_raise_more = any(isinstance(event, Utterance) for event in events)
         for event in events:
-            if isinstance(event, Configure):
+            if isinstance(event, MeetingInfo) and "kind" in event.model_fields_set:
+                kind = event.kind
+            elif (owner := self._toolkit.owners.get(event.type)) and kind not in owner.kinds:
+                raise Conflict(f"type: {event.type} does not apply to the kind {kind}")
+            elif isinstance(event, Configure):
                 self._toolkit.check(event, self.transcript.options)
             elif isinstance(event, Acknowledge) and event.alert not in self.history.by_id and not may_raise_more:
                 raise NotFound(f"alert: this meeting has no alert {event.alert}")
@@ -192,10 +221,9 @@ class Engine:
         lineup, info = self._lineup(), self.transcript.info
         for name, analyzer in lineup.classes.items():
             self._unavailable.pop(name, None)
+            lookup = partial(self._lookup, name)
             try:
-                event = (
-                    analyzer.recall(lineup.options(name), info, self._lookup) if info.kind in analyzer.kinds else None
-                )
+                event = analyzer.recall(lineup.options(name), info, lookup) if info.kind in analyzer.kinds else None
             except Exception as error:
                 log.exception("The analyzer %s failed", name)
                 self._unavailable[name] = describe_failure(error)

@@ -204,3 +204,7 @@ CORE_EVENTS: tuple[type[Event], ...] = (
 
 def type_name(event_class: type[Event]) -> str:
     return str(event_class.model_fields["type"].default)
+
+
+def is_stored(event: Event) -> bool:
+    return not isinstance(event, Utterance) or event.final

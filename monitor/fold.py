@@ -1,7 +1,7 @@
 """All analyzers and the alert policy, stepped over a transcript one entry at a time."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy, deepcopy
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import orjson
 
 from monitor.analyzer import Abstention, Analyzer, Finding, Json, Turn
+from monitor.errors import MonitorError
 from monitor.events import End, Event, MeetingInfo, Snooze, Tick
 from monitor.language import Language
 from monitor.policy import Moment, Policy
@@ -66,13 +67,37 @@ class Fold:
         elif isinstance(event, Snooze):
             self.policy.snooze(event.kind, self.moment.clock + event.seconds)
         elif isinstance(event, End):
-            turns = [said.turn for said in transcript.utterances() if said.turn]
+            turns = transcript.turns()
             self._each(lambda analyzer: analyzer.conclude(turns))
             self._handle(event)
             self.policy.close(entry.place)
         else:
             self._handle(event)
         return {}
+
+    def analyzer(self, name: str) -> AnyAnalyzer | None:
+        return self._analyzers.get(name)
+
+    def check(self, events: Sequence[Event]) -> None:
+        """Let analyzers refuse their own events, by trying the batch on copies."""
+        for name, analyzer in list(self._analyzers.items()):
+            if type(analyzer).check is not Analyzer.check and any(isinstance(e, analyzer.events) for e in events):
+                try:
+                    self._rehearse(deepcopy(analyzer), events)
+                except MonitorError:
+                    raise
+                except Exception as error:
+                    self.fail(name, error)
+
+    def _rehearse(self, analyzer: AnyAnalyzer, events: Sequence[Event]) -> None:
+        info = self._info
+        for event in events:
+            if isinstance(event, MeetingInfo):
+                analyzer.configure(info := info.updated(event), self.moment.now)
+            if isinstance(event, analyzer.events):
+                analyzer.check(event)
+            if isinstance(event, (End, *analyzer.events)):
+                analyzer.handle(event, self.moment.now)
 
     def readings(self) -> dict[str, Json | Abstention]:
         return self._each(lambda analyzer: _checked(analyzer.reading()))

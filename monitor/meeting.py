@@ -5,7 +5,7 @@ from typing import Any
 
 from monitor.alerts import Alert
 from monitor.analysis import Progress
-from monitor.analyzer import Json
+from monitor.analyzer import Json, Turn
 from monitor.engine import Engine
 from monitor.events import End, Event
 from monitor.fold import AnyAnalyzer
@@ -37,7 +37,8 @@ class Meeting:
 
     def feed_all(self, events: Iterable[Event | Json], progress: Progress | None = None) -> Update:
         """Feed many events as one update, which is faster. `progress` is called with the share done."""
-        return self._engine.accept(parse_events(events, self._toolkit.vocabulary), progress=progress).update
+        fresh = self._engine.screen(parse_events(events, self._toolkit.vocabulary))
+        return self._engine.accept(fresh, progress=progress).update
 
     def end(self) -> Update:
         return self.feed(End())
@@ -51,6 +52,11 @@ class Meeting:
     def alerts(self) -> list[Alert]:
         """Every alert so far, with its present status."""
         return [item.alert for item in self._engine.history.by_id.values()]
+
+    @property
+    def turns(self) -> list[Turn]:
+        """The corrected transcript, as analyzers see it."""
+        return self._engine.transcript.turns()
 
     def result(self, source: str = "") -> Json:
         """The same as `analyze --json` prints."""

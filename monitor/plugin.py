@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol
 
 from monitor.analyzer import Json, Options, OptionsT
-from monitor.documents import decode
+from monitor.documents import document_text, unpack
 from monitor.errors import BadInput, TooLarge
 from monitor.events import Event, MeetingInfo, Role
 
@@ -48,13 +48,13 @@ class InputFile:
             return b""
         if self.path.stat().st_size > MAX_TRANSCRIPT_BYTES:
             raise TooLarge(f"a transcript can have at most {MAX_TRANSCRIPT_BYTES // 2**20} MB")
-        return self.path.read_bytes()
+        return unpack(self.path.read_bytes())
 
     @cached_property
     def text(self) -> str:
-        """The decoded content. Empty if it is not text."""
+        """The text of a plain, Word or PDF file. Empty for anything else."""
         try:
-            return decode(self.data)
+            return document_text(self.data)
         except TooLarge:
             raise
         except BadInput:
@@ -112,7 +112,7 @@ class Gateway(Protocol):
     async def result(self, meeting: str, role: Role = "admin") -> Json:
         """The result so far."""
 
-    def watch(self, meeting: str, after: int = 0, role: Role = "admin") -> AbstractAsyncContextManager["Viewer"]:
+    def watch(self, meeting: str, after: int = 0, access: Access = ADMIN) -> AbstractAsyncContextManager["Viewer"]:
         """A meeting's updates, as JSON text: `async with gateway.watch(id) as viewer: async for text in viewer`."""
 
     def announce(self, meeting: str, topic: str, status: Json) -> None:

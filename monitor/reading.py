@@ -11,6 +11,7 @@ from typing import Any
 
 from monitor import registry
 from monitor.analysis import Progress
+from monitor.documents import document_text
 from monitor.errors import BadInput, MonitorError
 from monitor.events import Event, MeetingInfo, Utterance
 from monitor.parsing import parse_events
@@ -67,6 +68,7 @@ def _read(file: InputFile) -> list[tuple[str, list[Event]]]:
             raise
         except Exception as error:
             failed[reader.name] = registry.describe_failure(error)
+    document_text(file.data)  # names the cause, if it is the encoding or a damaged document
     notes = "".join(f" (the reader {name} failed: {reason})" for name, reason in failed.items())
     raise BadInput(f"this is not a transcript or recording in a known format{notes}")
 

@@ -6,6 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Literal, get_args
 
 Group = Literal["analyzers", "readers", "sources", "sinks", "commands"]
+GROUPS: tuple[Group, ...] = get_args(Group)
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ def declared(group: Group) -> dict[str, EntryPoint]:
 
 
 def declared_names() -> set[str]:
-    return {name for group in get_args(Group) for name in declared(group)}
+    return {name for group in GROUPS for name in declared(group)}
 
 
 @cache

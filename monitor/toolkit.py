@@ -6,7 +6,7 @@ from importlib.metadata import version
 from monitor import registry
 from monitor.analyzer import Json
 from monitor.errors import BadInput
-from monitor.events import Configure, Role
+from monitor.events import Configure, Role, type_name
 from monitor.fold import AnyAnalyzer
 from monitor.language import Language
 from monitor.parsing import vocabulary_of
@@ -20,6 +20,7 @@ class Toolkit:
         self.analyzers = {analyzer.name: analyzer for analyzer in analyzers or plugins.found.values()}
         self.failed = plugins.failed
         self.vocabulary = vocabulary_of(self.analyzers.values())
+        self.owners = {type_name(event): cls for cls in self.analyzers.values() for event in cls.events}
         self.blank_values: Json = dict.fromkeys(name for cls in self.analyzers.values() for name in cls.fields)
         self._model = settings.model
         options = {name: settings.options(name, cls.options_class) for name, cls in self.analyzers.items()}

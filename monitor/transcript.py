@@ -102,6 +102,10 @@ class Transcript:
     def utterances(self) -> list[Said]:
         return [entry for entry in self.entries if isinstance(entry, Said)]
 
+    def turns(self) -> list[Turn]:
+        """The utterances that a fold has reached."""
+        return [said.turn for said in self.utterances() if said.turn]
+
     def seconds(self, time: float | datetime | None) -> float | None:
         return (time - (self.origin or time)).total_seconds() if isinstance(time, datetime) else time
 

@@ -23,6 +23,7 @@ Overrides = Annotated[
 ]
 Port = Annotated[int | None, typer.Option("--port", help="The port to serve on.  [default: 8000]")]
 Data = Annotated[Path | None, typer.Option("--data", help="The folder in which meetings are kept.")]
+Speed = Annotated[float, typer.Option("--speed", min=0, help="Times real speed; 0 is as fast as possible.")]
 Title = Annotated[str | None, typer.Option("--title", help="The meeting's title.")]
 Kind = Annotated[str | None, typer.Option("--kind", help="meeting, coaching or forum.")]
 Agenda = Annotated[

@@ -1,0 +1,78 @@
+"""Who may do what: the admin token, and links that give one role in one meeting."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import unquote
+
+from fastapi import Depends, WebSocket
+from fastapi.requests import HTTPConnection
+
+from monitor.errors import Forbidden, Unauthorized
+from monitor.events import Role
+from monitor.plugin import ADMIN, Access
+from monitor.server.hub import Hub
+from monitor.settings import Settings
+
+TOKEN_FILE = "admin-token"
+# A browser cannot set headers on a websocket, and a token in the URL would end up in proxies' logs.
+SOCKET_PROTOCOL, TOKEN_PROTOCOL_PREFIX = "meeting-monitor", "bearer."
+
+
+def admin_token(settings: Settings) -> str:
+    """The token in the settings, or else the data folder's own, so that open pages survive a restart."""
+    if settings.token and settings.token.get_secret_value():
+        return settings.token.get_secret_value()
+    path = Path(settings.data, TOKEN_FILE)
+    path.touch(0o600)
+    if not path.read_text().strip():
+        path.write_text(secrets.token_urlsafe(24))
+    return path.read_text().strip()
+
+
+async def hub_of(connection: HTTPConnection) -> Hub:
+    hub: Hub = connection.app.state.hub
+    return hub
+
+
+def require(*roles: Role) -> Callable[[HTTPConnection], Awaitable[Access]]:
+    """A dependency that admits the admin, and links with these roles to the route's `{meeting}`, if it has one."""
+
+    async def check(connection: HTTPConnection) -> Access:
+        access = await _identify(connection)
+        meeting = connection.path_params.get("meeting", access.meeting)
+        if access.role != "admin" and (access.role not in roles or meeting != access.meeting):
+            raise Forbidden("this link does not allow that")
+        return access
+
+    return check
+
+
+async def accept_socket(socket: WebSocket) -> None:
+    """A browser that sent its token as a subprotocol drops the connection unless one is chosen."""
+    await socket.accept(SOCKET_PROTOCOL if SOCKET_PROTOCOL in socket.scope["subprotocols"] else None)
+
+
+async def _identify(connection: HTTPConnection) -> Access:
+    token = _token(connection)
+    if secrets.compare_digest(token.encode(), connection.app.state.token.encode()):
+        return ADMIN
+    if token and (access := await asyncio.to_thread((await hub_of(connection)).store.links.find, token)):
+        return access
+    raise Unauthorized("send a valid token, as Authorization: Bearer TOKEN")
+
+
+def _token(connection: HTTPConnection) -> str:
+    for protocol in connection.scope.get("subprotocols", ()):
+        if protocol.startswith(TOKEN_PROTOCOL_PREFIX):
+            return unquote(protocol.removeprefix(TOKEN_PROTOCOL_PREFIX))
+    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+TheHub = Annotated[Hub, Depends(hub_of)]
+Admin = Annotated[Access, Depends(require())]
+Watcher = Annotated[Access, Depends(require("view"))]
+Anyone = Annotated[Access, Depends(require("view", "contribute", "vote", "coach"))]

@@ -1,0 +1,50 @@
+"""The web application. Each module of `routes` adds its `router`."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+from importlib.metadata import version
+
+from fastapi import FastAPI, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.requests import HTTPConnection
+from fastapi_offline import FastAPIOffline
+
+from monitor.errors import BadInput, Busy, MonitorError, Unauthorized, explain
+from monitor.server import routes
+from monitor.server.dashboard import add_dashboard
+from monitor.server.hub import Hub
+from monitor.server.messages import json_response
+from monitor.server.openapi import describe_api
+from monitor.server.services import Services
+
+DESCRIPTION = """Send a conversation's events, and get readings and alerts.
+
+`WS /ws/meetings/{meeting}?after=N` takes the same events, and sends numbered updates from N on."""
+REFUSAL_HEADERS = {Unauthorized: {"WWW-Authenticate": "Bearer"}, Busy: {"Retry-After": "1"}}
+
+
+def create_app(hub: Hub, services: Services, token: str) -> FastAPI:
+    app: FastAPI = FastAPIOffline(
+        title="meeting-monitor", version=version("meeting-monitor"), description=DESCRIPTION, redoc_url=None
+    )
+    app.state.hub, app.state.services, app.state.token = hub, services, token
+    app.exception_handler(MonitorError)(_refuse)
+    app.exception_handler(RequestValidationError)(_refuse_invalid)
+    for module in pkgutil.iter_modules(routes.__path__):
+        app.include_router(import_module(f"{routes.__name__}.{module.name}").router)
+    for router in services.routers:
+        app.include_router(router)
+    add_dashboard(app)
+    app.openapi = cache(lambda: describe_api(app, hub.toolkit.vocabulary))  # type: ignore[method-assign]
+    return app
+
+
+async def _refuse(connection: HTTPConnection, error: MonitorError) -> Response:
+    response = json_response({"detail": str(error)}, error.status)
+    response.headers.update(REFUSAL_HEADERS.get(type(error), {}))
+    return response
+
+
+async def _refuse_invalid(connection: HTTPConnection, error: RequestValidationError) -> Response:
+    return await _refuse(connection, BadInput(explain(error)))

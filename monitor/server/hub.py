@@ -1,0 +1,127 @@
+"""All meetings of one server. This is the `Gateway` that routes and plugins use."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+import orjson
+
+from monitor.analyzer import Json
+from monitor.engine import Engine
+from monitor.errors import BadInput, Forbidden, TooLarge
+from monitor.events import Event, Role
+from monitor.parsing import parse_events
+from monitor.plugin import ADMIN, Access
+from monitor.server.room import Room
+from monitor.server.viewer import Viewer
+from monitor.settings import Settings
+from monitor.store import Store
+from monitor.toolkit import Toolkit
+from monitor.update import Update
+
+MEETING_ID = re.compile(r"\w[\w.:@+-]{0,199}")
+MAX_BATCH_EVENTS = 50_000
+PARSED_ON_THE_LOOP = 8
+"""A batch this small costs less to validate than to hand to a thread."""
+IDLE_SECONDS = 600
+SWEEP_SECONDS = 10
+
+T = TypeVar("T")
+
+
+class Hub:
+    def __init__(self, settings: Settings, store: Store, toolkit: Toolkit) -> None:
+        self.settings = settings
+        self.store = store
+        self.toolkit = toolkit
+        self.listeners: list[Callable[[str, Update], None]] = []
+        self._rooms: dict[str, Room] = {}
+        self._revoked: set[str | None] = set()
+
+    async def submit(self, meeting: str, events: Sequence[Event | Json], access: Access = ADMIN) -> Update:
+        if len(events) > MAX_BATCH_EVENTS:
+            raise TooLarge(f"one message can have at most {MAX_BATCH_EVENTS:,} events")
+        if len(events) <= PARSED_ON_THE_LOOP:
+            parsed = self._parse(events, access)
+        else:
+            parsed = await asyncio.to_thread(self._parse, events, access)
+        if access.link in self._revoked:
+            raise Forbidden("this link has been revoked")
+        return await self._room(meeting).submit(parsed)
+
+    async def inspect(self, meeting: str, look: Callable[[Engine], T]) -> T:
+        """Take something from a meeting, in a thread. The meeting waits, so do long work on it afterwards."""
+        return await self._room(meeting).inspect(look)
+
+    async def result(self, meeting: str, role: Role = "admin") -> Json:
+        audience = self.toolkit.audience_of(role)
+        return await self.inspect(meeting, lambda engine: engine.since(0).seen_by(role, audience).as_result(meeting))
+
+    @asynccontextmanager
+    async def watch(self, meeting: str, after: int = 0, access: Access = ADMIN) -> AsyncIterator[Viewer]:
+        room = self._room(meeting)
+        viewer = Viewer(access, after, room.catch_up)
+        room.viewers.add(viewer)
+        try:
+            yield viewer
+        finally:
+            room.viewers.discard(viewer)
+
+    def announce(self, meeting: str, topic: str, status: Json) -> None:
+        if room := self._rooms.get(meeting):
+            room.broadcast(orjson.dumps({"type": "status", "topic": topic, "status": status}).decode())
+
+    async def load(self, key: str) -> Any:
+        return await asyncio.to_thread(self.store.load_state, key)
+
+    async def save(self, key: str, value: Any) -> None:
+        await asyncio.to_thread(self.store.save_state, key, value)
+
+    async def delete(self, meeting: str) -> None:
+        self._revoked.update(access.link for access in await asyncio.to_thread(self.store.links.of, meeting))
+        await self._room(meeting).delete()
+
+    async def revoke(self, meeting: str, link: str) -> None:
+        await asyncio.to_thread(self.store.links.revoke, meeting, link)
+        self._revoked.add(link)  # for sockets that are open already
+        for viewer in self._room(meeting).viewers:
+            if viewer.access.link == link:
+                viewer.close("This link has been revoked.")
+
+    def sweep(self, idle_seconds: float = IDLE_SECONDS) -> None:
+        self._rooms = {id: room for id, room in self._rooms.items() if not room.release_if_idle(idle_seconds)}
+
+    async def keep_sweeping(self) -> None:
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            self.sweep()
+
+    async def close(self) -> None:
+        """Finish the work that has been taken on."""
+        await asyncio.gather(*(room.close() for room in self._rooms.values()))
+
+    def _parse(self, values: Sequence[Event | Json], access: Access) -> list[Event]:
+        events = parse_events(values, self.toolkit.vocabulary)
+        if access.link is None:
+            return events
+        for event in events:
+            if access.role not in event.senders:
+                raise Forbidden(f"a {access.role} link cannot send {event.type} events")
+        return [event.sent_by(access.link, access.name) for event in events]
+
+    def _room(self, meeting: str) -> Room:
+        if meeting not in self._rooms:
+            check_meeting_id(meeting)
+            self._rooms[meeting] = Room(meeting, self.store, self.toolkit, self._tell_listeners)
+        return self._rooms[meeting]
+
+    def _tell_listeners(self, meeting: str, update: Update) -> None:
+        for listener in self.listeners:
+            listener(meeting, update)
+
+
+def check_meeting_id(meeting: str) -> None:
+    if not MEETING_ID.fullmatch(meeting):
+        raise BadInput("a meeting's id is up to 200 letters, digits and _.:@+- and begins with a letter or digit")

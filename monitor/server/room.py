@@ -1,0 +1,166 @@
+"""One meeting on the server: its work in order and off the event loop, and its updates fanned out."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+from monitor.engine import Engine
+from monitor.errors import Busy, MonitorError, NotFound
+from monitor.events import Event, Role, Tick
+from monitor.server.durable import DurableMeeting
+from monitor.server.viewer import Viewer
+from monitor.store import Store
+from monitor.toolkit import Toolkit
+from monitor.update import Update
+
+MAX_WAITING = 256
+RETRY_SECONDS = 5
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+class Room:
+    def __init__(self, id: str, store: Store, toolkit: Toolkit, on_update: Callable[[str, Update], None]) -> None:
+        self.id = id
+        self.viewers: set[Viewer] = set()
+        self._store = store
+        self._toolkit = toolkit
+        self._on_update = on_update
+        self._meeting: DurableMeeting | None = None
+        self._lock = asyncio.Lock()
+        self._jobs: set[asyncio.Task[Any]] = set()
+        self._timer: asyncio.TimerHandle | None = None
+        self._used_at = time.monotonic()
+
+    async def submit(self, events: Sequence[Event]) -> Update:
+        """Raises `Busy` when too many senders are waiting already."""
+        if len(self._jobs) >= MAX_WAITING + len(self.viewers):
+            raise Busy("this meeting has too many requests waiting; send again shortly")
+        return await self._finish(self._submit(events))
+
+    async def inspect(self, look: Callable[[Engine], T]) -> T:
+        """Run `look` in a thread, once every correction has been refolded. The meeting waits meanwhile."""
+        while True:
+            if seen := await self._finish(self._inspect(look)):
+                return seen[0]
+
+    async def catch_up(self, viewer: Viewer) -> str:
+        return await self._finish(self._catch_up(viewer))
+
+    async def delete(self) -> None:
+        await self._finish(self._delete())
+
+    def broadcast(self, text: str) -> None:
+        for viewer in self.viewers:
+            viewer.push(None, text)
+
+    def release_if_idle(self, seconds: float) -> bool:
+        """Let go of the analyzers' state if unused for so long. Returns whether the room can be forgotten."""
+        if self._jobs or self._timer:
+            return False
+        if self._meeting and (time.monotonic() - self._used_at >= seconds or self._meeting.engine.seq == 0):
+            self._meeting = None
+        return self._meeting is None and not self.viewers
+
+    async def close(self) -> None:
+        while self._jobs:
+            await asyncio.wait(self._jobs)
+        self._cancel_timer()
+
+    async def _submit(self, events: Sequence[Event]) -> Update:
+        async with self._turn() as meeting:
+            return await self._accept(meeting, events)
+
+    async def _inspect(self, look: Callable[[Engine], T]) -> tuple[T] | None:
+        async with self._turn() as meeting:
+            if meeting.engine.seq == 0:
+                raise NotFound(f"there is no meeting {self.id}")
+            if meeting.engine.is_stale:
+                await self._accept(meeting, [])
+            return None if meeting.engine.is_stale else (await asyncio.to_thread(look, meeting.engine),)
+
+    async def _catch_up(self, viewer: Viewer) -> str:
+        async with self._turn() as meeting:
+            engine = meeting.engine
+            text = await asyncio.to_thread(lambda: self._text(engine.since(viewer.seq), viewer.access.role))
+            viewer.seq, viewer.is_behind = engine.seq, False
+            return text
+
+    async def _delete(self) -> None:
+        async with self._lock:
+            await asyncio.to_thread(self._store.delete, self.id)
+            self._meeting = None
+            self._cancel_timer()
+            for viewer in self.viewers:
+                viewer.close("The meeting was deleted.")
+
+    async def _tend(self) -> None:
+        """Take a refold further, or let a deadline pass in silence."""
+        try:
+            async with self._turn() as meeting:
+                deadline = meeting.engine.deadline()
+                is_due = deadline is not None and deadline <= meeting.clock()
+                if is_due or meeting.engine.is_stale:
+                    await self._accept(meeting, [Tick(time=meeting.clock())] if is_due else [])
+        except MonitorError as error:
+            log.warning("Meeting %s: %s", self.id, error)
+            self._tend_in(RETRY_SECONDS)
+
+    async def _accept(self, meeting: DurableMeeting, events: Sequence[Event]) -> Update:
+        update = await asyncio.to_thread(meeting.accept, events)
+        if update.seq > update.after or update.provisional is not None:
+            texts = {role: self._text(update, role) for role in {viewer.access.role for viewer in self.viewers}}
+            for viewer in self.viewers:
+                viewer.push(update.seq, texts[viewer.access.role])
+            self._on_update(self.id, update)
+        return update
+
+    def _text(self, update: Update, role: Role) -> str:
+        return update.seen_by(role, self._toolkit.audience_of(role)).to_json()
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[DurableMeeting]:
+        async with self._lock:
+            if self._meeting is None or not self._meeting.is_sound:
+                self._meeting = await asyncio.to_thread(DurableMeeting, self.id, self._store, self._toolkit)
+            try:
+                yield self._meeting
+            finally:
+                self._used_at = time.monotonic()
+                self._plan(self._meeting)
+
+    def _plan(self, meeting: DurableMeeting) -> None:
+        if not meeting.is_sound:
+            return
+        self._cancel_timer()
+        if meeting.engine.is_stale:
+            self._tend_in(0)
+        elif (deadline := meeting.engine.deadline()) is not None:
+            self._tend_in(deadline - meeting.clock())
+
+    def _tend_in(self, seconds: float) -> None:
+        def tend() -> None:
+            self._timer = None
+            self._start(self._tend())
+
+        self._cancel_timer()
+        self._timer = asyncio.get_running_loop().call_later(seconds, tend)
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+
+    def _start(self, job: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = asyncio.create_task(job)
+        self._jobs.add(task)
+        task.add_done_callback(self._jobs.discard)
+        return task
+
+    async def _finish(self, job: Coroutine[Any, Any, T]) -> T:
+        # A caller that goes away must not free the lock while a thread still works on the meeting.
+        return await asyncio.shield(self._start(job))

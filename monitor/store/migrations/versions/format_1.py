@@ -1,0 +1,55 @@
+"""The first format."""
+
+from alembic import op
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, Text
+
+revision = "1"
+down_revision = None
+
+
+def upgrade() -> None:
+    def meeting(primary_key: bool = True) -> Column[str]:
+        owner = ForeignKey("meetings.id", ondelete="CASCADE")
+        return Column("meeting", Text, owner, primary_key=primary_key, nullable=False)
+
+    op.create_table(
+        "meetings",
+        Column("id", Text, primary_key=True),
+        Column("created", Double, nullable=False),
+        Column("updated", Double, nullable=False),
+        Column("bookmark", JSON, nullable=False),
+        Column("summary", JSON, nullable=False),
+        Column("ended", Boolean, nullable=False),
+    )
+    op.create_index("meetings_by_update", "meetings", ["updated"])
+    op.create_table(
+        "events",
+        meeting(),
+        Column("position", Integer, primary_key=True),
+        Column("seq", Integer, nullable=False),
+        Column("utterance", Text),
+        Column("arrived", Double),
+        Column("body", JSON, nullable=False),
+    )
+    op.create_index("events_by_utterance", "events", ["meeting", "utterance"])
+    op.create_table(
+        "alerts", meeting(), Column("number", Integer, primary_key=True), Column("body", JSON, nullable=False)
+    )
+    op.create_table(
+        "memories",
+        meeting(),
+        Column("analyzer", Text, primary_key=True),
+        Column("topic", Text, primary_key=True),
+        Column("body", JSON, nullable=False),
+    )
+    op.create_index("memories_by_topic", "memories", ["analyzer", "topic"])
+    op.create_table(
+        "links",
+        Column("id", Text, primary_key=True),
+        meeting(primary_key=False),
+        Column("token_hash", Text, nullable=False, unique=True),
+        Column("role", Text, nullable=False),
+        Column("name", Text),
+    )
+    op.create_index("links_by_meeting", "links", ["meeting"])
+    op.create_table("plugin_state", Column("key", Text, primary_key=True), Column("value", JSON, nullable=False))

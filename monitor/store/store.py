@@ -1,0 +1,153 @@
+"""Meetings' logs and alert histories."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from monitor.alerts import Raised
+from monitor.analyzer import Json
+from monitor.engine import Bookmark, Change
+from monitor.errors import MonitorError, NotFound
+from monitor.events import Delete, Event, Utterance
+from monitor.parsing import dump_event, installed_vocabulary
+from monitor.store import tables
+from monitor.store.database import Database
+from monitor.store.links import Links
+from monitor.transcript import Record
+
+MAX_RECALLED = 500
+# A deleted utterance keeps these, because the places of other events depend on them.
+TOMBSTONE_FIELDS = ("type", "id", "start", "end", "revision")
+
+_UPDATE_MEETING = update(tables.meetings).where(tables.meetings.c.id == bindparam("meeting"))
+_RAISED, _BOOKMARK = TypeAdapter(Raised), TypeAdapter(Bookmark)
+_INSERT_EVENTS = insert(tables.events)
+
+
+@dataclass(frozen=True)
+class Stored:
+    records: list[Record]
+    alerts: list[Raised]
+    bookmark: Bookmark
+    updated: float
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        """Opens the store in a data folder, and creates both if need be."""
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._database = Database(folder)
+        except OSError as error:
+            raise MonitorError(f"The data folder {folder} cannot be used: {error.strerror}") from error
+        self.links = Links(self._database)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def commit(self, meeting: str, change: Change, bookmark: Bookmark, summary: Json) -> None:
+        """All of a change or none of it, so that a restart finds the alerts of every event in the log."""
+        now = time.time()
+        row = {"updated": now, "bookmark": bookmark, "summary": summary, "ended": summary["ended"]}
+        deleted = [record.event.id for record in change.records if isinstance(record.event, Delete)]
+        with self._database.writing() as connection:
+            if bookmark.seq == 1:
+                connection.execute(insert(tables.meetings), {"id": meeting, "created": now, **row})
+            else:
+                connection.execute(_UPDATE_MEETING, {"meeting": meeting, **row})
+            if change.records:
+                connection.execute(_INSERT_EVENTS, [_event_row(meeting, record) for record in change.records])
+            for id in deleted:
+                _erase(connection, meeting, id)
+            for item in change.alerts:
+                key = {"meeting": meeting, "number": int(item.alert.id)}
+                connection.execute(delete(tables.alerts).filter_by(**key))
+                connection.execute(insert(tables.alerts), {**key, "body": item})
+            if change.memories is not None:
+                _replace_memories(connection, meeting, change.memories)
+        if deleted:
+            self._database.purge()
+
+    def load(self, meeting: str) -> Stored | None:
+        with self._database.reading() as connection:
+            row = connection.execute(select(tables.meetings).filter_by(id=meeting)).first()
+            if row is None:
+                return None
+            events = connection.execute(select(tables.events).filter_by(meeting=meeting).order_by("position")).all()
+            alerts = connection.execute(select(tables.alerts).filter_by(meeting=meeting).order_by("number")).all()
+        return Stored(
+            [Record(event.position, event.seq, _event(event.body), event.arrived) for event in events],
+            [_RAISED.validate_python(alert.body) for alert in alerts],
+            _BOOKMARK.validate_python(row.bookmark),
+            row.updated,
+        )
+
+    def events(self, meeting: str) -> list[Event]:
+        if stored := self.load(meeting):
+            return [record.event for record in stored.records]
+        raise NotFound(f"there is no meeting {meeting}")
+
+    def meetings(self, limit: int | None = None, offset: int = 0) -> list[Json]:
+        """Summaries, the most recently changed first."""
+        query = select(tables.meetings).order_by(tables.meetings.c.updated.desc()).limit(limit).offset(offset)
+        with self._database.reading() as connection:
+            rows = connection.execute(query).all()
+        return [{"id": row.id, "created": row.created, "updated": row.updated, **row.summary} for row in rows]
+
+    def delete(self, meeting: str) -> None:
+        with self._database.writing() as connection:
+            if not connection.execute(delete(tables.meetings).filter_by(id=meeting)).rowcount:
+                raise NotFound(f"there is no meeting {meeting}")
+        self._database.purge()
+
+    def memories(self, analyzer: str, topic: str, excluding: str | None = None) -> list[Json]:
+        """What an analyzer has remembered under a topic, the newest meeting first."""
+        query = select(tables.memories.c.body).filter_by(analyzer=analyzer, topic=topic).join(tables.meetings)
+        query = query.where(tables.meetings.c.id != excluding).order_by(tables.meetings.c.created.desc())
+        with self._database.reading() as connection:
+            return list(connection.scalars(query.limit(MAX_RECALLED)))
+
+    def load_state(self, key: str) -> Any:
+        with self._database.reading() as connection:
+            return connection.scalar(select(tables.plugin_state.c.value).filter_by(key=key))
+
+    def save_state(self, key: str, value: Any) -> None:
+        with self._database.writing() as connection:
+            connection.execute(delete(tables.plugin_state).filter_by(key=key))
+            if value is not None:
+                connection.execute(insert(tables.plugin_state), {"key": key, "value": value})
+
+
+def _event_row(meeting: str, record: Record) -> Json:
+    return {
+        "meeting": meeting,
+        "position": record.position,
+        "seq": record.seq,
+        "utterance": record.event.id if isinstance(record.event, Utterance) else None,
+        "arrived": record.arrived,
+        "body": dump_event(record.event),
+    }
+
+
+def _event(body: Json) -> Event:
+    # The events of a plugin that has been removed stay in the log, and nothing handles them.
+    return installed_vocabulary().get(body["type"], Event).model_validate(body)
+
+
+def _erase(connection: Connection, meeting: str, utterance: str) -> None:
+    for row in connection.execute(select(tables.events).filter_by(meeting=meeting, utterance=utterance)).all():
+        body = {name: row.body[name] for name in TOMBSTONE_FIELDS if name in row.body} | {"text": ""}
+        connection.execute(update(tables.events).filter_by(meeting=meeting, position=row.position), {"body": body})
+
+
+def _replace_memories(connection: Connection, meeting: str, memories: Mapping[str, Json]) -> None:
+    for analyzer, topics in memories.items():
+        connection.execute(delete(tables.memories).filter_by(meeting=meeting, analyzer=analyzer))
+        for topic, body in topics.items():
+            row = {"meeting": meeting, "analyzer": analyzer, "topic": topic, "body": body}
+            connection.execute(insert(tables.memories), row)

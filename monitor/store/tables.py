@@ -1,0 +1,72 @@
+"""The tables as they are today. Each change to them needs a migration."""
+
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
+
+metadata = MetaData()
+
+
+def _meeting(primary_key: bool = True) -> Column[str]:
+    return Column(
+        "meeting", Text, ForeignKey("meetings.id", ondelete="CASCADE"), primary_key=primary_key, nullable=False
+    )
+
+
+meetings = Table(
+    "meetings",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("created", Double, nullable=False),
+    Column("updated", Double, nullable=False),
+    Column("bookmark", JSON, nullable=False),
+    Column("summary", JSON, nullable=False),
+    Column("ended", Boolean, nullable=False),
+    Index("meetings_by_update", "updated"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    _meeting(),
+    Column("position", Integer, primary_key=True),
+    Column("seq", Integer, nullable=False),
+    Column("utterance", Text),
+    Column("arrived", Double),
+    Column("body", JSON, nullable=False),
+    Index("events_by_utterance", "meeting", "utterance"),
+)
+
+alerts = Table(
+    "alerts",
+    metadata,
+    _meeting(),
+    Column("number", Integer, primary_key=True),
+    Column("body", JSON, nullable=False),
+)
+
+memories = Table(
+    "memories",
+    metadata,
+    _meeting(),
+    Column("analyzer", Text, primary_key=True),
+    Column("topic", Text, primary_key=True),
+    Column("body", JSON, nullable=False),
+    Index("memories_by_topic", "analyzer", "topic"),
+)
+
+links = Table(
+    "links",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _meeting(primary_key=False),
+    Column("token_hash", Text, nullable=False, unique=True),
+    Column("role", Text, nullable=False),
+    Column("name", Text),
+    Index("links_by_meeting", "meeting"),
+)
+
+plugin_state = Table(
+    "plugin_state",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("value", JSON, nullable=False),
+)
