@@ -90,9 +90,10 @@ def _pdf_text(data: bytes) -> str:
 
 
 def _word_text(data: bytes) -> str:
+    if not any(name.startswith("word/") for name in open_zip(data).namelist()):
+        raise BadInput("this archive is not a Word document")
     import docx
 
-    open_zip(data)
     try:
         document = docx.Document(io.BytesIO(data))
         styles = {style.style_id: style.name or "" for style in document.styles}

@@ -5,6 +5,7 @@ import io
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -25,7 +26,7 @@ _Cells = tuple[int, list[str]]
 
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 _DECORATION = re.compile(r"```\w*|:?-{3,}:?|")
-_DECIMAL_COMMA = re.compile(r"-?(0,\d+|\d+,(\d\d?|\d{4,}))\s*%?")
+_DECIMAL = re.compile(r"-?(?![1-9]\d{0,2},\d{3}\b)\d+([.,])\d+\s*%?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*(?P<fraction>(?!\1)[.,]\d+)?")
 
 
@@ -149,7 +150,8 @@ def _body(rows: Iterable[_Cells], header: list[str], names: list[str]) -> list[R
     for line, cells in body:
         if any(cells[len(header) :]):
             raise BadInput(f"row {line} has more cells than the header; put quotes around text that holds a separator")
-    decimal_comma = any("," in cell and _DECIMAL_COMMA.fullmatch(cell) for _, cells in body for cell in cells)
+    marks = Counter(match[1] for _, cells in body for cell in cells if (match := _DECIMAL.fullmatch(cell)))
+    decimal_comma = marks[","] >= max(marks["."], 1)
     headings = {name: heading for name, heading in zip(names, header, strict=True) if name}
     blank = dict.fromkeys(headings, "")
     return [

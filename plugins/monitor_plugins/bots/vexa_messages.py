@@ -23,7 +23,9 @@ class VexaTranscript:
             utterances = [_utterance(segment, message.get("speaker"), final) for segment, final in _segments(message)]
         except ValidationError as error:
             raise BadInput(explain(error)) from error
-        except (AttributeError, KeyError, TypeError) as error:
+        except KeyError as error:
+            raise BadInput(f"{error.args[0]}: Field required") from error
+        except (AttributeError, TypeError) as error:
             raise BadInput(f"this is not laid out as Vexa's {message.get('type')} message") from error
         events: list[Utterance | Delete] = []
         for utterance in utterances:

@@ -9,8 +9,8 @@ from typing import Any
 from monitor.errors import BadInput
 
 _DECODER = json.JSONDecoder()  # it lets NaN through, so that validation can name the field
-_SPACE = re.compile(r"\s*")
-_OPENING = re.compile(r"\s*(?:(?://|#|```)[^\n]*\n\s*)*(?:\{|\[\s*[{\]])")
+_SPACE = re.compile(r"\s*(?:(?://|```)[^\n]*\s*)*")  # with the comments and code fences that copying leaves
+_OPENING = re.compile(r"\s*(?:(?://|```)[^\n]*\n\s*)*(?:\{|\[\s*[{\]])")
 
 
 def looks_like_json(text: str) -> bool:

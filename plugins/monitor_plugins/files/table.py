@@ -1,6 +1,7 @@
 """Transcripts in CSV, TSV or Excel, a row a turn."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -48,6 +49,8 @@ DATE_ORDERS = (
 SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 _Time = float | datetime | None
+_NUMBER = re.compile(r"[-+]?[\d.,][\d\s.,]*(?:[eE][-+]?\d+)?")
+_SERIAL_DATE = re.compile(r"[3-5]\d{4}(?:[.,]\d+)?")
 _DATE_AND_CLOCK = re.compile(r"(\w{1,9}[-/. ]+\w{1,9}[-/., ]+\d{1,4})(?:[ ,T]+(\d\d?:.+))?")
 
 
@@ -91,9 +94,7 @@ def _times(rows: list[Row], column: str) -> list[_Time]:
     read_plain_number = _number_reader(rows[0], texts, column)
     times: list[_Time] = []
     for row, text in zip(rows, texts, strict=True):
-        number = (
-            row.number(column) if re.fullmatch(r"[-+]?[\d\s]*[.,]?[\d\s.,]*(?:[eE][-+]?\d+)?", text or "x") else None
-        )
+        number = row.number(column) if _NUMBER.fullmatch(text) and not _DATE_AND_CLOCK.fullmatch(text) else None
         try:
             times.append(None if not text else read_date(text) if number is None else read_plain_number(number))
         except BadInput as error:
@@ -102,7 +103,7 @@ def _times(rows: list[Row], column: str) -> list[_Time]:
 
 
 def _cell(row: Row, column: str) -> str:
-    text = "" if row[column].lower() in NO_VALUE else row[column]
+    text = "" if row[column].lower() in NO_VALUE else unicodedata.normalize("NFKC", row[column])
     if column in ("start", "end") and row["date"] and is_clock(text) and (text.count(":") == 2 or text[-1] in "mM"):
         return f"{row['date'].removesuffix(' 00:00:00')} {text}"
     return text
@@ -116,8 +117,10 @@ def _number_reader(first: Row, texts: list[str], column: str) -> Callable[[float
         return lambda number: read_number(number / 1000)
     if re.search(r"(?<![a-z])min(ute)?s?\b", heading):
         return lambda number: number * 60
-    days = {text[:5] for text in filled}
-    if all(re.fullmatch(r"[3-5]\d{4}([.,]\d+)?", text) for text in filled) and ("date" in heading or len(days) == 1):
+    # A spreadsheet's dates are days since 1900. They are told from seconds since midnight by heading or precision.
+    if all(_SERIAL_DATE.fullmatch(text) for text in filled) and (
+        "date" in heading or any(len(text) > len("46091.123") for text in filled)
+    ):
         return lambda number: SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
     return read_number
 

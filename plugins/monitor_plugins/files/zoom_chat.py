@@ -16,12 +16,12 @@ _EVERYONE = re.compile(
     re.IGNORECASE,
 )
 _TIMED = re.compile(rf"({TIME})\s+(\S.*)")
-_SAVED = re.compile(rf"(?:{_FROM})\s+(.*)")
+_SAVED = re.compile(rf"(?:{_FROM})\s+(.*)", re.IGNORECASE)
 _RECIPIENT = re.compile(rf"(.*\S)\s+(?:{_TO})\s+(.+)", re.IGNORECASE)
-_CLOUD = re.compile(r"([^\t]{1,200}):(?:\t|$)(.*)")
+_CLOUD = re.compile(r"([^\t]{1,200}): ?(?:\t|$)(.*)")
 _AFTER_THE_TIME = (
     rf"[^\S\n]+(?:{_FROM})\s[^\n]{{1,300}}:(?:\s|$)",
-    r"\t[^\t\n]{1,200}:\t",  # from a cloud recording
+    r" ?\t[^\t\n]{1,200}: ?\t",  # from a cloud recording
     r"[^\n]{1,300}: *\n\t",  # saved, in any language
     r"\t [^\n]{1,300} : ",  # saved by an older version, in any language
 )
@@ -55,7 +55,9 @@ class ZoomChatReader(Reader[Options]):
                 sender, words = header
                 with at(place := f"line {number}"):
                     messages.append((Turn(place, "", sender, read_time(match[1])) if sender else None, [words]))
-            elif messages:
+            elif match and not messages:
+                raise BadInput(f"line {number}: cannot tell who sent this message")
+            elif messages and not line.startswith("```"):
                 messages[-1][1].append(line.strip())
         turns = []
         for turn, parts in messages:

@@ -1,0 +1,73 @@
+import gzip
+import io
+import unicodedata
+
+import docx
+import pytest
+from docx.oxml import OxmlElement
+from hypothesis import given
+from hypothesis import strategies as st
+from pypdf import PdfWriter
+
+from monitor import documents
+from monitor.documents import decode, document_text, unpack
+from monitor.errors import BadInput, TooLarge
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_decodes(encoding: str) -> None:
+    assert decode("Tomás: I’ll wait\r\nin the café.\r".encode(encoding)) == "Tomás: I’ll wait\nin the café.\n"
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+def test_valid_utf_8_is_never_taken_for_something_else(text: str) -> None:
+    assert decode(text.encode()) == unicodedata.normalize("NFC", text)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (bytes(range(256)) * 4, "not text"),
+        (b"Ana: a stray\0 byte.\n", "not text"),
+        ("Иван: Привет, как дела у тебя сегодня?".encode("cp1251"), "not text"),
+        (b"%PDF-1.7 cut short", "PDF is damaged"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"\xd0\xcf\x11\xe0", "save it as .docx"),
+    ],
+    ids=["binary", "nul", "cp1251", "pdf", "zip", "doc"],
+)
+def test_refuses_with_the_cause(data: bytes, message: str) -> None:
+    with pytest.raises(BadInput, match=message):
+        document_text(data)
+
+
+def test_a_pdf_without_text_may_be_a_scan() -> None:
+    writer = PdfWriter()
+    writer.add_blank_page(100, 100)
+    writer.write(file := io.BytesIO())
+    with pytest.raises(BadInput, match="scan"):
+        document_text(file.getvalue())
+
+
+def test_word_keeps_its_structure_and_tracked_insertions() -> None:
+    document = docx.Document()
+    document.add_heading("Plan", 0)
+    document.add_heading("Hours", 1)
+    document.add_paragraph("Lamps", "List Bullet 2")
+    paragraph = document.add_paragraph("One\ntwo\t")
+    paragraph.paragraph_format.tab_stops.add_tab_stop(100)
+    paragraph._p.append(insertion := OxmlElement("w:ins"))
+    insertion.append(paragraph.add_run("three")._r)
+    row = document.add_table(1, 2).rows[0]
+    row.cells[0].text, row.cells[1].text = "a\nb", "c"
+    document.save(file := io.BytesIO())
+    assert document_text(file.getvalue()) == "# Plan\n## Hours\n  - Lamps\nOne\ntwo\tthree\n| a b | c |"
+
+
+def test_unpacks_gzip_up_to_the_limit(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(documents, "MAX_UNPACKED_BYTES", 10)
+    assert unpack(gzip.compress(b"0123456789")) == unpack(b"0123456789") == b"0123456789"
+    with pytest.raises(TooLarge):
+        unpack(gzip.compress(b"0123456789!"))
+    with pytest.raises(BadInput, match="cut short"):
+        unpack(gzip.compress(b"012")[:-4])
