@@ -29,6 +29,16 @@ class Alert:
     wrong: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class FiledAlert:
+    """An alert at its position among those of all stored meetings, as it stands now."""
+
+    position: int
+    meeting: str
+    title: str | None
+    alert: Alert
+
+
 @dataclass(slots=True, eq=False)
 class Raised:
     """An alert, the stretch of transcript that it stands for, and the updates that raised and last changed it."""

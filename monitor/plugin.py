@@ -15,6 +15,7 @@ from monitor.events import Event, MeetingInfo, Role
 if TYPE_CHECKING:
     from fastapi import APIRouter
 
+    from monitor.alerts import FiledAlert
     from monitor.server.viewer import Viewer
     from monitor.settings import Settings
     from monitor.update import Update
@@ -118,6 +119,15 @@ class Gateway(Protocol):
     def announce(self, meeting: str, topic: str, status: Json) -> None:
         """Show a passing status, such as a microphone's level, to a meeting's viewers. It is not stored."""
 
+    async def alerts_after(self, position: int, limit: int = 100) -> "list[FiledAlert]":
+        """All meetings' alerts in the order raised. A sink that saves its position misses none across restarts."""
+
+    async def last_alert_position(self) -> int:
+        """Where a sink starts that wants only the alerts yet to come."""
+
+    def report(self, plugin: str, problem: str | None) -> None:
+        """Show a plugin as failed while it deals with a problem itself. None says that it is well again."""
+
     async def load(self, key: str) -> Any:
         """What `save` stored under this key, or None."""
 
@@ -125,7 +135,9 @@ class Gateway(Protocol):
         """Keep a small JSON value across restarts. None removes it. Begin the key with the plugin's name."""
 
 
-class _Service(Generic[OptionsT]):
+class Service(Generic[OptionsT]):
+    """What sources and sinks have in common: they live as long as the server."""
+
     name: ClassVar[str]
     options_class: ClassVar[type[Options]] = Options
 
@@ -133,19 +145,19 @@ class _Service(Generic[OptionsT]):
         self.options = options
         self.gateway = gateway
 
-
-class Source(_Service[OptionsT]):
-    """Brings events in, by running beside the server, by adding routes to it, or both."""
-
     async def run(self) -> None:
         """Runs until the server stops and cancels it. If it raises, it is shown as failed and started again."""
+
+
+class Source(Service[OptionsT]):
+    """Brings events in, by running beside the server, by adding routes to it, or both."""
 
     def routes(self) -> "APIRouter | None":
         """Routes to add to the server. They check access themselves, for instance with `monitor.server.require`."""
         return None
 
 
-class Sink(_Service[OptionsT]):
+class Sink(Service[OptionsT]):
     """Takes every meeting's updates out, in order, from a queue of its own, so that it never holds up a meeting."""
 
     async def deliver(self, meeting: str, update: "Update") -> None:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import orjson
 
+from monitor.alerts import FiledAlert
 from monitor.analyzer import Json
 from monitor.engine import Engine
 from monitor.errors import BadInput, Forbidden, TooLarge
@@ -37,6 +38,7 @@ class Hub:
         self.store = store
         self.toolkit = toolkit
         self.listeners: list[Callable[[str, Update], None]] = []
+        self.problems: dict[str, str | None] = {}
         self._rooms: dict[str, Room] = {}
         self._revoked: set[str | None] = set()
 
@@ -72,6 +74,15 @@ class Hub:
     def announce(self, meeting: str, topic: str, status: Json) -> None:
         if room := self._rooms.get(meeting):
             room.broadcast(orjson.dumps({"type": "status", "topic": topic, "status": status}).decode())
+
+    async def alerts_after(self, position: int, limit: int = 100) -> list[FiledAlert]:
+        return await asyncio.to_thread(self.store.alerts_after, position, limit)
+
+    async def last_alert_position(self) -> int:
+        return await asyncio.to_thread(self.store.last_alert_position)
+
+    def report(self, plugin: str, problem: str | None) -> None:
+        self.problems[plugin] = problem
 
     async def load(self, key: str) -> Any:
         return await asyncio.to_thread(self.store.load_state, key)

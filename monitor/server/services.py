@@ -2,14 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
 from typing import Any
 
 from fastapi import APIRouter
 
 from monitor import registry
 from monitor.analyzer import Json
-from monitor.plugin import Sink, Source
+from monitor.plugin import Service, Sink, Source
 from monitor.server.hub import Hub
 from monitor.update import Update
 
@@ -22,56 +22,56 @@ log = logging.getLogger(__name__)
 class Services:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        self._failures: dict[tuple[str, str], str] = {}
-        self._off: set[tuple[str, str]] = set()
+        self._failures: dict[str, str] = {}
+        self._off: set[str] = set()
+        self._services: dict[str, Service[Any]] = {}
         self.routers: list[APIRouter] = []
-        self._sources: dict[str, Source[Any]] = self._build("sources")
-        self._sinks: dict[str, Sink[Any]] = self._build("sinks")
+        for name, service_class in (registry.load("sources").found | registry.load("sinks").found).items():
+            self._build(name, service_class)
 
-    def jobs(self) -> list[Coroutine[Any, Any, None]]:
-        sources = [self._run_source(name, source) for name, source in self._sources.items()]
-        return sources + [self._run_sink(name, sink, self._queue_for(name)) for name, sink in self._sinks.items()]
+    def jobs(self) -> Iterator[Coroutine[Any, Any, None]]:
+        for name, service in self._services.items():
+            yield self._keep_running(name, service)
+            if isinstance(service, Sink):
+                yield self._deliver(name, service, self._queue_for(name))
 
     def statuses(self) -> list[Json]:
         """Every installed plugin, and why it has failed if it has."""
         statuses = []
         for group in registry.GROUPS:
             for name in registry.declared(group):
-                reason = registry.load(group).failed.get(name) or self._failures.get((group, name))
-                status = "failed" if reason else "off" if (group, name) in self._off else "ok"
+                reason = registry.load(group).failed.get(name)
+                is_service = group in ("sources", "sinks")
+                if is_service:
+                    reason = reason or self._hub.problems.get(name) or self._failures.get(name)
+                status = "failed" if reason else "off" if is_service and name in self._off else "ok"
                 statuses.append({"group": group, "name": name, "status": status, "reason": reason})
         return statuses
 
-    def _build(self, group: registry.Group) -> dict[str, Any]:
-        services = {}
-        for name, service_class in registry.load(group).found.items():
-            options = self._hub.settings.options(name, service_class.options_class)
-            if not options.enabled:
-                self._off.add((group, name))
-                continue
-            try:
-                service = service_class(options, self._hub)
-                if isinstance(service, Source) and (router := service.routes()):
-                    self.routers.append(router)
-                services[name] = service
-            except Exception as error:
-                self._fail(group, name, error)
-        return services
+    def _build(self, name: str, service_class: type[Service[Any]]) -> None:
+        options = self._hub.settings.options(name, service_class.options_class)
+        if not options.enabled:
+            self._off.add(name)
+            return
+        try:
+            service = service_class(options, self._hub)
+            if isinstance(service, Source) and (router := service.routes()):
+                self.routers.append(router)
+            self._services[name] = service
+        except Exception as error:
+            self._fail(name, error)
 
-    async def _run_source(self, name: str, source: Source[Any]) -> None:
-        loop = asyncio.get_running_loop()
+    async def _keep_running(self, name: str, service: Service[Any]) -> None:
         pause = FIRST_RETRY_SECONDS
         while True:
-            recovered = loop.call_later(LAST_RETRY_SECONDS, self._failures.pop, ("sources", name), None)
+            recovery = asyncio.get_running_loop().call_later(LAST_RETRY_SECONDS, self._failures.pop, name, None)
             try:
-                await source.run()
-                return
+                return await service.run()
             except Exception as error:
-                recovered.cancel()
-                pause = (
-                    min(2 * pause, LAST_RETRY_SECONDS) if ("sources", name) in self._failures else FIRST_RETRY_SECONDS
-                )
-                self._fail("sources", name, error)
+                pause = min(2 * pause, LAST_RETRY_SECONDS) if name in self._failures else FIRST_RETRY_SECONDS
+                self._fail(name, error)
+            finally:
+                recovery.cancel()
             await asyncio.sleep(pause)
 
     def _queue_for(self, name: str) -> asyncio.Queue[tuple[str, Update]]:
@@ -81,22 +81,22 @@ class Services:
         def enqueue(meeting: str, update: Update) -> None:
             if queue.full():
                 queue.get_nowait()
-                self._failures["sinks", name] = "It has fallen behind, and updates were dropped."
+                self._failures[name] = "It has fallen behind, and updates were dropped."
             queue.put_nowait((meeting, update))
 
         self._hub.listeners.append(enqueue)
         return queue
 
-    async def _run_sink(self, name: str, sink: Sink[Any], queue: asyncio.Queue[tuple[str, Update]]) -> None:
+    async def _deliver(self, name: str, sink: Sink[Any], queue: asyncio.Queue[tuple[str, Update]]) -> None:
         while True:
             meeting, update = await queue.get()
             try:
                 await sink.deliver(meeting, update)
             except Exception as error:
-                self._fail("sinks", name, error)
+                self._fail(name, error)
 
-    def _fail(self, group: str, name: str, error: Exception) -> None:
+    def _fail(self, name: str, error: Exception) -> None:
         reason = registry.describe_failure(error)
-        if self._failures.get((group, name)) != reason:
+        if self._failures.get(name) != reason:
             log.error("The plugin %s failed", name, exc_info=error)
-        self._failures[group, name] = reason
+        self._failures[name] = reason

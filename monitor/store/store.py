@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from monitor.alerts import Raised
+from monitor.alerts import FiledAlert, Raised
 from monitor.analyzer import Json
 from monitor.engine import Bookmark, Change
 from monitor.errors import MonitorError, NotFound
@@ -66,8 +66,10 @@ class Store:
                 _erase(connection, meeting, id)
             for item in change.alerts:
                 key = {"meeting": meeting, "number": int(item.alert.id)}
-                connection.execute(delete(tables.alerts).filter_by(**key))
-                connection.execute(insert(tables.alerts), {**key, "body": item})
+                if item.raised == bookmark.seq:
+                    connection.execute(insert(tables.alerts), {**key, "body": item})
+                else:
+                    connection.execute(update(tables.alerts).filter_by(**key), {"body": item})
             if change.memories is not None:
                 _replace_memories(connection, meeting, change.memories)
         if deleted:
@@ -98,6 +100,20 @@ class Store:
         with self._database.reading() as connection:
             rows = connection.execute(query).all()
         return [{"id": row.id, "created": row.created, "updated": row.updated, **row.summary} for row in rows]
+
+    def alerts_after(self, position: int, limit: int) -> list[FiledAlert]:
+        alerts = tables.alerts.c
+        query = select(tables.alerts, tables.meetings.c.summary).join(tables.meetings)
+        with self._database.reading() as connection:
+            rows = connection.execute(query.where(alerts.position > position).order_by(alerts.position).limit(limit))
+            return [
+                FiledAlert(row.position, row.meeting, row.summary["title"], _RAISED.validate_python(row.body).alert)
+                for row in rows
+            ]
+
+    def last_alert_position(self) -> int:
+        with self._database.reading() as connection:
+            return connection.scalar(select(func.max(tables.alerts.c.position))) or 0
 
     def delete(self, meeting: str) -> None:
         with self._database.writing() as connection:

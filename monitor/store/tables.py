@@ -38,9 +38,12 @@ events = Table(
 alerts = Table(
     "alerts",
     metadata,
-    _meeting(),
-    Column("number", Integer, primary_key=True),
+    Column("position", Integer, primary_key=True),
+    _meeting(primary_key=False),
+    Column("number", Integer, nullable=False),
     Column("body", JSON, nullable=False),
+    Index("alerts_by_meeting", "meeting", "number", unique=True),
+    sqlite_autoincrement=True,  # sinks keep a position, so none may be used twice
 )
 
 memories = Table(

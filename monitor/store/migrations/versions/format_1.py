@@ -33,8 +33,14 @@ def upgrade() -> None:
     )
     op.create_index("events_by_utterance", "events", ["meeting", "utterance"])
     op.create_table(
-        "alerts", meeting(), Column("number", Integer, primary_key=True), Column("body", JSON, nullable=False)
+        "alerts",
+        Column("position", Integer, primary_key=True),
+        meeting(primary_key=False),
+        Column("number", Integer, nullable=False),
+        Column("body", JSON, nullable=False),
+        sqlite_autoincrement=True,
     )
+    op.create_index("alerts_by_meeting", "alerts", ["meeting", "number"], unique=True)
     op.create_table(
         "memories",
         meeting(),
