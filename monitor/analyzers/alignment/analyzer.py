@@ -31,28 +31,28 @@ class Alignment(Analyzer[AlignmentOptions]):
         self._mentions: Counter[str] = Counter()
 
     def configure(self, info: MeetingInfo, now: float | None) -> None:
-        self._method = Method(self.options, self.language, info)
+        self.method = Method(self.options, self.language, info)
         self._alerts = info.kind != "forum"  # the alert is calibrated on speech
         if self._survey:
             self._survey = self._slid(self._survey)
         if self._whole:
-            self._whole = Survey(Basis(self._method, self._whole.basis.recurrence.remarks, None))
+            self._whole = Survey(Basis(self.method, self._whole.basis.recurrence.remarks, None))
 
     def hear(self, turn: Turn) -> Finding:
-        remark = self._remark(turn)
-        self._mentions.update(remark.terms.keys() & self._method.rivals)
+        remark = self.method.wording.remark(turn)
+        self._mentions.update(remark.terms.keys() & self.method.rivals)
         self._survey = self._taking_in(remark)
         uptake = self._survey.basis.uptake
-        signal = Signal("alignment", uptake.gap, TALKING_PAST, uptake.notice, turn.seconds)
+        signal = Signal("alignment", uptake.gap or 0, TALKING_PAST, uptake.notice, turn.seconds)
         values = {"alignment_shared": uptake.shared_mean, "alignment_self": uptake.own_mean}
         return Finding(values, [signal] if self._alerts else [])
 
     def conclude(self, turns: Sequence[Turn]) -> None:
-        self._whole = Survey(Basis(self._method, [self._remark(turn) for turn in turns], None))
+        self._whole = Survey(Basis(self.method, [self.method.wording.remark(turn) for turn in turns], None))
 
     def reading(self) -> Json | Abstention:
         survey = self._whole or self._survey
-        if self._method.fixed_concepts == []:
+        if self.method.fixed_concepts == []:
             return Abstention("Key concepts are set to come from the agenda or a document, and there is none with any.")
         if survey is None or len(survey.basis.recurrence.remarks) < 2:
             return Abstention("Alignment needs at least two utterances.")
@@ -67,16 +67,13 @@ class Alignment(Analyzer[AlignmentOptions]):
         lists = {"Recurring": reading["recurring"][:4], "Dropped": reading["dropped"][:4], "Attention": attention}
         return " ".join([line, *(f"{name}: {', '.join(items)}." for name, items in lists.items() if items)])
 
-    def _remark(self, turn: Turn) -> Remark:
-        return self._method.wording.remark(turn.id, turn.speaker, turn.text)
-
     def _taking_in(self, remark: Remark) -> Survey:
         if self._survey is None:
-            return Survey(Basis(self._method, [remark], LIVE_CONCEPTS))
+            return Survey(Basis(self.method, [remark], LIVE_CONCEPTS))
         self._survey.later.append(remark)
         due = STEPS_PER_WINDOW * len(self._survey.later) >= len(self._survey.basis.recurrence.remarks)
         return self._slid(self._survey) if due else self._survey
 
     def _slid(self, survey: Survey) -> Survey:
         remarks = [*survey.basis.recurrence.remarks, *survey.later][-self.options.window :]
-        return Survey(Basis(self._method, remarks, LIVE_CONCEPTS))
+        return Survey(Basis(self.method, remarks, LIVE_CONCEPTS))

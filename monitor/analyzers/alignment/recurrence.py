@@ -44,14 +44,18 @@ class Recurrence(Shared):
             other for term in terms for context in contexts if term in context for other in context if other != term
         )
 
-    def filtered(self, include: Collection[str], exclude: Collection[str]) -> Json:
-        """The metrics of equations 12 to 14, and the share of the whole that the filter keeps."""
+    def kept(self, include: Collection[str], exclude: Collection[str]) -> list[int]:
+        """The utterances related to any concept of `include`, if it has one, and to none of `exclude`."""
         wanted, unwanted = self.companions(include), self.companions(exclude)
-        kept = [
+        return [
             at
             for at in self.placed.tolist()
             if unwanted.isdisjoint(terms := self.remarks[at].terms) and not (include and wanted.isdisjoint(terms))
         ]
+
+    def filtered(self, include: Collection[str], exclude: Collection[str]) -> Json:
+        """The metrics of equations 12 to 14, and the share of the whole that the filter keeps."""
+        kept = self.kept(include, exclude)
         totals = Totals.of(self.vectors[kept], self.speakers[kept])
         return {
             "utterances": len(kept),

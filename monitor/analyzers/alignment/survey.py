@@ -27,6 +27,7 @@ class Basis(Shared):
     def details(self) -> Json:
         recurrence, named = self.recurrence, self.method.wording.named
         return {
+            "standing": self.uptake.standing,
             "concepts": recurrence.concepts(self._most_concepts),
             **recurrence.fates(),
             "uptake": self.uptake.couples() if recurrence.names else None,

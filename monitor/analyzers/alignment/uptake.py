@@ -18,6 +18,7 @@ LEAST_SHARED_PART = 0.3
 
 # Fitted by tests/bench/alignment_alert.py on AMI (Carletta et al. 2005) and ICSI (Janin et al. 2003).
 TALKING_PAST = Rule(raise_at=0.5, clear_at=0.4, persistence=180, recovery=60, cooldown=600, severity="info")
+LOOSE_GAP = 0.3
 
 
 class Uptake(Shared):
@@ -33,11 +34,17 @@ class Uptake(Shared):
         own, self._shared = similarity[~between], similarity[between]
         self._couples = (later * len(recurrence.names) + earlier)[between]
         self.own_mean, self.shared_mean = share(own.sum(), len(own)), share(self._shared.sum(), len(self._shared))
-        self.gap = 0.0
+        self.gap: float | None = None
         """How far people's similarity to others falls short of that to themselves, as a share of the latter."""
         exchange = len(similarity) >= LEAST_PAIRS and len(self._shared) >= LEAST_SHARED_PART * len(similarity)
         if exchange and len(own) >= LEAST_OWN_PAIRS and self.own_mean:
             self.gap = 1 - (self.shared_mean or 0) / self.own_mean
+
+    @property
+    def standing(self) -> str | None:
+        if self.gap is None:
+            return None
+        return "apart" if self.gap >= TALKING_PAST.raise_at else "loose" if self.gap >= LOOSE_GAP else "together"
 
     def couples(self) -> list[Json]:
         """Each speaker's uptake from each other one, the strongest first."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
+from monitor.analyzer import Turn
 from monitor.analyzers.alignment.options import AlignmentOptions
 from monitor.language import Language, Text
 from monitor.language.synonyms import Synonyms
@@ -38,9 +39,9 @@ class Wording(Shared):
         # "Vendor A" must be one term, or it could not be told from "vendor B".
         self._synonyms = Synonyms(options.synonyms).joining(map(language.read, named))
 
-    def remark(self, id: str, speaker: str | None, text: Text) -> Remark:
-        parts = text.sentences if len(text.sentences) > WINDOW_SENTENCES else [text]
-        return Remark.of(id, speaker, [self._terms(part) for part in parts])
+    def remark(self, turn: Turn) -> Remark:
+        parts = turn.text.sentences if len(turn.text.sentences) > WINDOW_SENTENCES else [turn.text]
+        return Remark.of(turn.id, turn.speaker, [self._terms(part) for part in parts])
 
     def sentences(self, document: str) -> list[dict[str, str]]:
         return [self._terms(sentence) for sentence in self._language.read(document).sentences]

@@ -112,17 +112,20 @@ def _print_summary(result: "Json") -> None:
 
 def _print_matrix(conversations: "list[Recorded]", settings: "Settings") -> None:
     from monitor.analyzers.alignment import AlignmentOptions
+    from monitor.analyzers.alignment.method import Method
     from monitor.analyzers.alignment.plot import Plot
-    from monitor.events import MeetingInfo
+    from monitor.batch import corrected
+    from monitor.language import Language
     from monitor.tables import write_csv
 
     if len(conversations) > 1:
         raise BadInput("--csv matrix takes one conversation")
-    if len(conversations[0].utterances) > MAX_MATRIX_UTTERANCES:
+    info, turns = corrected(conversations[0].events)
+    if len(turns) > MAX_MATRIX_UTTERANCES:
         raise TooLarge(f"--csv matrix takes at most {MAX_MATRIX_UTTERANCES:,} utterances")
-    result = _analysed(conversations[0], settings)
-    lines = [(row["id"], row["speaker"], row["text"]) for row in result["utterances"]]
-    plot = Plot(lines, settings.options("alignment", AlignmentOptions), MeetingInfo.model_validate(result["meeting"]))
-    sys.stdout.buffer.write(write_csv([["id", "speaker", *(id for id, _, _ in lines)]]).encode())
-    for (id, speaker, _), row in zip(lines, plot.rows(), strict=True):
-        sys.stdout.buffer.write(write_csv([[id, speaker, *row.round(6).tolist()]]).encode())
+    chosen = settings.options("alignment", AlignmentOptions)
+    first_filter = chosen.filters[0].model_dump() if chosen.filters else {}
+    plot = Plot(turns, Method(chosen, Language(settings.model), info), **first_filter)
+    sys.stdout.buffer.write(write_csv([["id", "speaker", *(turn.id for turn in turns)]]).encode())
+    for turn, row in zip(turns, plot.rows(), strict=True):
+        sys.stdout.buffer.write(write_csv([[turn.id, turn.speaker, *row.round(6).tolist()]]).encode())

@@ -108,7 +108,7 @@ def test_a_real_change_is_found_at_every_level():
     assert set(column(tests, "level")) == {"member", "group", "population", "population_by_group"}
     assert max(column(tests, "p")) < 0.05
     (low,), (high,) = (column(tests, end, level="population", statistic="similarity") for end in ("low", "high"))
-    assert 1.1 < low < high < np.pi / 2
+    assert 1 < low < np.pi / 2 < high < 2
     assert max(column(tests, "high", statistic="self_weighting")) < 0
     members = column(tests, "value", level="member", statistic="equality")
     assert column(tests, "value", level="population", statistic="equality") == [pytest.approx(np.median(members))]

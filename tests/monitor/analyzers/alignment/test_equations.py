@@ -5,17 +5,20 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from monitor.analyzers.alignment import AlignmentOptions
+from monitor.analyzers.alignment.method import Method
 from monitor.analyzers.alignment.metrics import Totals
 from monitor.analyzers.alignment.plot import Plot
 from monitor.analyzers.alignment.recurrence import Recurrence
 from monitor.analyzers.alignment.space import key_concepts
 from monitor.analyzers.alignment.wording import Remark
+from monitor.batch import corrected
 from monitor.errors import BadInput
-from monitor.events import MeetingInfo
+from monitor.events import Utterance
+from monitor.language import Language
 from monitor.testing import sample_talk
 
 WORDS = list("abcdefghijkl")
@@ -70,7 +73,6 @@ def assert_equations(found, matrix, speakers):
         assert found["self"] is found["shared"] is None
 
 
-@settings(max_examples=60, deadline=None)
 @given(talks, st.integers(1, 12))
 def test_the_metrics_are_equations_1_to_11(talk, count):
     recurrence, matrix = analysed(talk, WORDS[:count]), cosines(projections(talk, WORDS[:count]))
@@ -78,7 +80,6 @@ def test_the_metrics_are_equations_1_to_11(talk, count):
     assert_equations(recurrence.totals.metrics(len(talk), bool(recurrence.names)), matrix, [who for who, _ in talk])
 
 
-@settings(max_examples=60, deadline=None)
 @given(talks, st.sets(st.sampled_from(WORDS), max_size=2), st.sets(st.sampled_from(WORDS), max_size=2))
 def test_filters_are_equations_12_to_14(talk, include, exclude):
     vectors = projections(talk, WORDS)
@@ -88,7 +89,6 @@ def test_filters_are_equations_12_to_14(talk, include, exclude):
     assert_equations(analysed(talk, WORDS).filtered(include, exclude), matrix, [who for who, _ in talk])
 
 
-@settings(max_examples=30, deadline=None)
 @given(talks)
 def test_each_concept_has_the_shares_of_its_own_filter_and_a_part_of_the_whole(talk):
     recurrence = analysed(talk, WORDS)
@@ -120,8 +120,9 @@ def test_key_concepts_are_capped_or_cover_a_third():
     assert key_concepts(passages, "auto") == ["a", "c"]
 
 
-def plot_of(said, **options):
-    return Plot([(str(at), *each) for at, each in enumerate(said)], AlignmentOptions(**options), MeetingInfo())
+def plot_of(said, **concepts):
+    info, turns = corrected(Utterance(speaker=speaker, text=text) for speaker, text in said)
+    return Plot(turns, Method(AlignmentOptions(), Language("none"), info), **concepts)
 
 
 def test_the_matrix_is_the_one_that_atap_widgets_gives():
@@ -140,7 +141,7 @@ def test_a_tile_holds_the_means_of_its_blocks(step, row, column):
     block = np.array(list(plot.rows()))[row * side : (row + 1) * side, column * side : (column + 1) * side]
     means = block.reshape(len(tile["rows"]), step, len(tile["columns"]), step).mean(axis=(1, 3))
     assert np.frombuffer(b64decode(tile["similarity"]), np.uint8) / 255 == pytest.approx(means.ravel(), abs=1 / 255)
-    assert plot.outline()["speakers"][tile["rows"][0]] == plot.lines[row * side][1]
+    assert plot.outline()["speakers"][tile["rows"][0]] == sample_talk(600)[row * side]["speaker"]
 
 
 def test_a_cell_gives_two_utterances_and_their_shared_concepts():
@@ -151,3 +152,10 @@ def test_a_cell_gives_two_utterances_and_their_shared_concepts():
     assert (plot.cell(1, 0)["similarity"], plot.cell(1, 0)["concepts"]) == (0, [])
     with pytest.raises(BadInput, match="3 utterances"):
         plot.cell(3, 0)
+
+
+def test_a_filter_blanks_the_utterances_that_it_does_not_keep():
+    said = [("Ana", "battery price"), ("Ben", "yellow logo")] * 2
+    assert np.array(list(plot_of(said, exclude=["logos"]).rows())).sum(axis=0) == pytest.approx([2, 0, 2, 0])
+    with pytest.raises(BadInput, match="one content word"):
+        plot_of(said, include=["the"])

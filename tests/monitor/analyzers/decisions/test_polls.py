@@ -1,35 +1,15 @@
 import json
-import math
-import random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monitor import BadInput, Meeting, Settings
-from monitor.analyzer import Options
 from monitor.analyzers.decisions import Decisions
-from monitor.analyzers.decisions.events import Vote
-from monitor.engine import Engine
-from monitor.errors import Forbidden
-from monitor.events import MeetingInfo
-from monitor.parsing import parse_events
 from monitor.testing import AnalyzerContract
-from monitor.toolkit import Toolkit
+from tests.polls import ask, closed_polls, move, vote
 
 SETTINGS = Settings(model="none")
-
-
-def ask(poll="q", **fields):
-    return {"type": "poll", "poll": poll, "question": "Which vendor?", "options": ["Acme", "Zenith"], **fields}
-
-
-def vote(member, choice, confidence, poll="q", **fields):
-    return {"type": "vote", "poll": poll, "member": member, "choice": choice, "confidence": confidence, **fields}
-
-
-def move(to, poll="q"):
-    return {"type": "round", "poll": poll, "round": to}
 
 
 def meeting_with(*events, **info):
@@ -77,22 +57,11 @@ def test_equal_and_opposite_votes_tie(confidence):
 answers = st.lists(st.tuples(st.integers(0, 1), st.integers(50, 100)), min_size=6, max_size=6)
 
 
-def rounds(poll, count, seed):
-    """Ben ends half way between himself and Ana. Ana and Cy do not move."""
-    chance = random.Random(seed)
-    for number in range(count):
-        name, before = f"{poll}{number}", {member: chance.uniform(-2, 2) for member in ("Ana", "Ben", "Cy")}
-        yield ask(name)
-        for odds, then in ((before, "after"), (before | {"Ben": (before["Ana"] + before["Ben"]) / 2}, "closed")):
-            yield from (vote(member, int(x < 0), 1 / (1 + math.exp(-abs(x))), name) for member, x in odds.items())
-            yield move(then, name)
-
-
-@settings(max_examples=15, deadline=None)
+@settings(max_examples=15)
 @given(answers, answers)
 def test_nothing_published_depends_on_the_votes_while_a_round_is_open(some, others):
     def published(votes):
-        meeting = meeting_with(*rounds("earlier", 4, 0), ask(), group="team")
+        meeting = meeting_with(*closed_polls("earlier", 4, 0), ask(), group="team")
         cast = [vote(member, *answer) for member, answer in zip(["Ana", "Ben", "Cy"] * 2, votes, strict=True)]
         updates = [meeting.feed(event).to_json() for event in (*cast[:3], move("after"), *cast[3:])]
         return updates, json.dumps(meeting.result())
@@ -125,29 +94,5 @@ def test_a_bad_event_is_refused_with_its_whole_batch(events, cause):
     assert meeting.result() == before
 
 
-def test_a_link_votes_under_its_own_name_only():
-    cast = Vote(poll="q", member="Ben", choice=0, confidence=70)
-    assert cast.sent_by("link", "Ana").member == "Ana"
-    with pytest.raises(Forbidden):
-        cast.sent_by("link", None)
-
-
 def test_a_forum_has_no_polls():
     assert meeting_with(kind="forum").result()["analyzers"]["decisions"]["status"] == "off"
-
-
-def test_influence_builds_up_over_a_groups_meetings():
-    toolkit, remembered = Toolkit(SETTINGS, [Decisions]), []
-
-    def hold(group, seed):
-        engine = Engine(toolkit, lambda analyzer, topic: [each[topic] for each in remembered if topic in each])
-        events = [{"type": "meeting", "group": group}, *rounds("q", 2, seed), ask("open"), vote("Ana", 0, 60, "open")]
-        remembered.append(engine.accept(parse_events(events, toolkit.vocabulary)).memories["decisions"])
-        return engine.readings["decisions"]["influence"]
-
-    assert hold("design", 1)["weights"] == hold("sales", 2)["weights"] == []
-    influence = hold("design", 3)
-    clear = {(row["member"], row["toward"]): round(row["weight"], 4) for row in influence["weights"] if row["clear"]}
-    assert influence["questions"] == 4
-    assert clear == {("Ana", "Ana"): 1, ("Ben", "Ana"): 0.5, ("Ben", "Ben"): 0.5, ("Cy", "Cy"): 1}
-    assert Decisions.recall(Options(), MeetingInfo(), lambda topic: remembered) is None

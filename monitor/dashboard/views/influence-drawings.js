@@ -1,0 +1,85 @@
+// One group's weights in one condition, drawn as a graph and, for three members, as a ternary plot.
+import { h, svg } from "../lib/dom.js";
+
+const [WIDTH, HEIGHT, NODE] = [400, 330, 17];
+const SPEAKER_COLORS = 10;
+const inkOf = (at) => `var(--speaker-${at % SPEAKER_COLORS})`;
+const short = (name) => (name.length > 14 ? `${name.slice(0, 13)}…` : name);
+
+export const membersOf = (weights) => [...new Set(weights.map((row) => row.member))].sort();
+
+export function withInterval(value, { low, high }) {
+  return low === null ? value.toFixed(2) : `${value.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)})`;
+}
+
+function figure(name, caption, ...children) {
+  const drawing = svg("svg", { class: "drawing", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": name }, children);
+  return h("figure", {}, drawing, h("figcaption", { class: "muted small" }, caption));
+}
+
+export function influenceGraph(weights) {
+  const members = membersOf(weights);
+  const place = (name, radius = 118) => {
+    const turn = (2 * Math.PI * members.indexOf(name)) / members.length + (members.length === 2 ? -Math.PI / 2 : 0);
+    return [WIDTH / 2 + radius * Math.sin(turn), HEIGHT / 2 - radius * Math.cos(turn)];
+  };
+  // In a large group, the doubtful arrows would hide the clear ones.
+  const isSmall = members.length <= 4;
+  const edges = weights.filter((row) => row.member !== row.toward && (row.clear || (isSmall && row.weight !== null)));
+  const node = (name, at) => {
+    const [[cx, cy], [x, y]] = [place(name), place(name, 152)];
+    const own = weights.find((row) => row.member === name && row.toward === name).weight;
+    return [
+      svg("circle", { cx, cy, r: NODE, fill: "var(--card)", stroke: inkOf(at), "stroke-width": 3 }),
+      svg("text", { x: cx, y: cy, style: "font-size: 11px" }, own?.toFixed(2) ?? "?"),
+      svg("text", { x: members.length === 2 ? cx : x, y: Math.abs(y - cy) < 25 ? cy + 30 : y, class: "over" }, short(name)),
+    ];
+  };
+  return figure(
+    "Influence graph",
+    `An arrow points to the one who is moved. ${isSmall ? "A dashed one" : "Those that"} could be chance${isSmall ? "" : " are left out"}. Circles hold each member's weight on their own view.`,
+    edges.map((row) => arrow(row, place(row.toward), place(row.member), inkOf(members.indexOf(row.toward)), isSmall)),
+    members.map(node),
+  );
+}
+
+function arrow(row, [x, y], [toX, toY], ink, showsWeight) {
+  const length = Math.hypot(toX - x, toY - y);
+  const [start, end] = [NODE + 4, length - NODE - 14];
+  const width = row.clear ? 1.5 + 5 * Math.min(1, Math.abs(row.weight)) : 1;
+  const along = (distance, aside) => [x + (distance * (toX - x) - aside * (toY - y)) / length, y + (distance * (toY - y) + aside * (toX - x)) / length];
+  const [textX, textY] = along(length / 2, 18);
+  return svg(
+    "g",
+    { class: row.clear ? "clear" : "doubtful" },
+    svg("title", {}, `${row.toward} moves ${row.member}: ${withInterval(row.weight, row)}`),
+    svg("path", { d: `M${along(start, 7)} Q${along(length / 2, 26)} ${along(end, 9)}`, fill: "none", stroke: ink, "stroke-width": width, "stroke-dasharray": !row.clear && "4 4" }),
+    svg("path", { d: `M${along(end + 12, 6)} L${along(end - 2, 3)} L${along(end + 1, 15)} Z`, fill: ink }),
+    (showsWeight || row.weight < 0) && svg("text", { x: textX, y: textY, class: "over" }, row.weight.toFixed(2)),
+  );
+}
+
+export function ternaryPlot(weights) {
+  const members = membersOf(weights);
+  if (members.length !== 3) return null;
+  const corners = [[200, 45], [335, 279], [65, 279]];
+  const place = (shares) => [0, 1].map((axis) => shares.reduce((sum, share, at) => sum + share * corners[at][axis], 0));
+  const corner = (name, at) => svg("text", { x: corners[at][0], y: corners[at][1] + (at ? 30 : -30), style: `fill: ${inkOf(at)}` }, short(name));
+  const spoke = (at) => `M${corners[at]} L${place(members.map((_, other) => (other === at ? 0 : 0.5)))}`;
+  const missing = [];
+  const point = (name, at) => {
+    const shares = members.map((toward) => weights.find((row) => row.member === name && row.toward === toward).relative);
+    const [x, y] = place(shares);
+    if (shares.includes(null) || x < 0 || x > WIDTH || y < 0 || y > HEIGHT) return void missing.push(name);
+    return [svg("circle", { cx: x, cy: y, r: 6, fill: inkOf(at) }), svg("text", { x, y: y - 15, class: "over" }, short(name))];
+  };
+  const points = members.map(point);
+  return figure(
+    "Ternary plot",
+    `A dot lies toward the corners of those whom that member follows; in the centre, all count equally.${missing.length ? ` Unknown or off the plot: ${missing.join(", ")}.` : ""}`,
+    svg("path", { d: `M${corners.join(" L")} Z`, fill: "var(--soft)", stroke: "var(--muted)" }),
+    svg("path", { d: [0, 1, 2].map(spoke).join(" "), stroke: "var(--line)" }),
+    members.map(corner),
+    points,
+  );
+}
