@@ -1,11 +1,12 @@
 """The append-only history of a meeting's alerts. Readings can be recomputed; what people were told cannot."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from monitor.policy import Episode, Place, Severity
+from monitor.transcript import Said
 
 Status = Literal["active", "cleared", "withdrawn"]
 
@@ -23,6 +24,8 @@ class Alert:
     time: float | None
     evidence: list[str]
     keywords: list[str]
+    url: str | None = None
+    """The address of the post at which it began."""
     status: Status = "active"
     """"withdrawn" when a correction has shown that it should not have been raised."""
     acknowledged: bool = False
@@ -60,7 +63,8 @@ def _reaches(end: Place | None, place: Place) -> bool:
 
 
 class AlertHistory:
-    def __init__(self, raised: Iterable[Raised] = ()) -> None:
+    def __init__(self, said: Mapping[str, Said], raised: Iterable[Raised] = ()) -> None:
+        self._said = said
         self.by_id = {item.alert.id: item for item in raised}
         self._changed: dict[str, Raised] = {}
 
@@ -96,17 +100,18 @@ class AlertHistory:
         if id in self.by_id:
             self._change(self.by_id[id], seq, acknowledged=True, wrong=wrong)
 
-    def forget_words(self, words_of: Callable[[str], Sequence[str]], seq: int) -> None:
+    def forget_words(self, seq: int) -> None:
         """Drop the key words that the evidence no longer holds, after a correction or deletion."""
         for item in self.by_id.values():
             if item.alert.keywords:
-                left = {word for id in item.alert.evidence for word in words_of(id)}
+                left = {word for id in item.alert.evidence if id in self._said for word in self._said[id].text.words}
                 keywords = [keyword for keyword in item.alert.keywords if left.issuperset(keyword.split())]
                 if keywords != item.alert.keywords:
                     self._change(item, seq, keywords=keywords)
 
     def _raise(self, episode: Episode, seq: int) -> None:
         notice = episode.notice
+        posts = [self._said[id] for id in (*notice.evidence, episode.utterance) if id in self._said]
         alert = Alert(
             id=str(len(self.by_id) + 1),
             kind=episode.kind,
@@ -118,6 +123,7 @@ class AlertHistory:
             time=episode.time,
             evidence=list(notice.evidence),
             keywords=list(notice.keywords),
+            url=next((post.event.url for post in posts if post.event.url), None),
             status=_status(episode),
         )
         item = Raised(alert, episode.key, episode.began, episode.fired, episode.ended, raised=seq, changed=seq)

@@ -60,7 +60,7 @@ class Engine:
         """`lookup` gives what an analyzer has remembered under a topic in other meetings."""
         self._language = toolkit.new_language()
         self.transcript = Transcript(self._language)
-        self.history = AlertHistory()
+        self.history = AlertHistory(self.transcript.said)
         self.seq = 0
         self._toolkit = toolkit
         self._lookup = lookup
@@ -96,7 +96,7 @@ class Engine:
             self._apply(record)
         for said, values in self._analysis.advance(None).values.items():
             said.values, said.changed = values, max(said.changed, bookmark.revised)
-        self.history = AlertHistory(alerts)
+        self.history = AlertHistory(self.transcript.said, alerts)
         self.seq, self._revised = bookmark.seq, bookmark.revised
         self._policy_changes = self._analysis.live.policy.changes
         self._readings.refresh(self._analysis.live, self.transcript.info.kind)
@@ -240,12 +240,8 @@ class Engine:
             if isinstance(event, Acknowledge):
                 self.history.acknowledge(event.alert, event.wrong, self.seq)
         if refolded or self.is_stale:
-            self.history.forget_words(self._words_of, self.seq)
+            self.history.forget_words(self.seq)
         return self.history.take_changed()
-
-    def _words_of(self, id: str) -> Sequence[str]:
-        said = self.transcript.said.get(id)
-        return said.text.words if said else ()
 
     def _info(self) -> Json:
         info = self.transcript.info.model_dump(mode="json", exclude={"type", "id"}, by_alias=True)

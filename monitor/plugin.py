@@ -162,3 +162,6 @@ class Sink(Service[OptionsT]):
 
     async def deliver(self, meeting: str, update: "Update") -> None:
         raise NotImplementedError
+
+    async def forget(self, meeting: str) -> None:
+        """The meeting has been deleted. Remove what can be removed of what was delivered."""

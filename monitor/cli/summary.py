@@ -33,4 +33,4 @@ def summarise(result: Json) -> Iterator[str]:
 def alert_line(alert: Json) -> str:
     when = f"at {alert['utterance']}" if alert["time"] is None else clock(alert["time"])
     about = f" About: {', '.join(alert['keywords'])}." if alert["keywords"] else ""
-    return f"{when:>8}  {alert['kind']}: {alert['message']}{about} {alert['next_step']}"
+    return f"{when:>8}  {alert['kind']}: {alert['message']}{about} {alert['next_step']} {alert['url'] or ''}".rstrip()

@@ -5,6 +5,7 @@ import { address } from "./lib/links.js";
 import { showSignIn } from "./views/sign-in.js";
 
 const PAGE_OF_ROLE = { contribute: "speak", vote: "vote" };
+const NAVIGATION = { meetings: "Meetings", cohort: "Cohorts", influence: "Influence" };
 let leaving = new AbortController();
 
 async function route() {
@@ -36,7 +37,7 @@ async function route() {
 }
 
 function showNavigation(access) {
-  const links = [h("a", { href: address() }, "Meetings"), h("a", { href: address({ page: "cohort" }) }, "Cohorts")];
+  const links = Object.entries(NAVIGATION).map(([page, name]) => h("a", { href: address({ page }) }, name));
   document.getElementById("nav").replaceChildren(...(access.role === "admin" ? links : []));
 }
 

@@ -38,6 +38,7 @@ class Hub:
         self.store = store
         self.toolkit = toolkit
         self.listeners: list[Callable[[str, Update], None]] = []
+        self.deletion_listeners: list[Callable[[str], None]] = []
         self.problems: dict[str, str | None] = {}
         self._rooms: dict[str, Room] = {}
         self._revoked: set[str | None] = set()
@@ -93,6 +94,8 @@ class Hub:
     async def delete(self, meeting: str) -> None:
         self._revoked.update(access.link for access in await asyncio.to_thread(self.store.links.of, meeting))
         await self._room(meeting).delete()
+        for listener in self.deletion_listeners:
+            listener(meeting)
 
     async def revoke(self, meeting: str, link: str) -> None:
         await asyncio.to_thread(self.store.links.revoke, meeting, link)

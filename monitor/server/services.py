@@ -17,6 +17,8 @@ MAX_QUEUED_UPDATES = 4096
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 1, 60
 
 log = logging.getLogger(__name__)
+Deliveries = asyncio.Queue[tuple[str, Update | None]]
+"""Each meeting's updates, and None when it is deleted."""
 
 
 class Services:
@@ -74,24 +76,25 @@ class Services:
                 recovery.cancel()
             await asyncio.sleep(pause)
 
-    def _queue_for(self, name: str) -> asyncio.Queue[tuple[str, Update]]:
+    def _queue_for(self, name: str) -> Deliveries:
         """When the queue is full its oldest update is dropped, and the sink is shown as failed."""
-        queue = asyncio.Queue[tuple[str, Update]](MAX_QUEUED_UPDATES)
+        queue = Deliveries(MAX_QUEUED_UPDATES)
 
-        def enqueue(meeting: str, update: Update) -> None:
+        def enqueue(meeting: str, update: Update | None = None) -> None:
             if queue.full():
                 queue.get_nowait()
                 self._failures[name] = "It has fallen behind, and updates were dropped."
             queue.put_nowait((meeting, update))
 
         self._hub.listeners.append(enqueue)
+        self._hub.deletion_listeners.append(enqueue)
         return queue
 
-    async def _deliver(self, name: str, sink: Sink[Any], queue: asyncio.Queue[tuple[str, Update]]) -> None:
+    async def _deliver(self, name: str, sink: Sink[Any], queue: Deliveries) -> None:
         while True:
             meeting, update = await queue.get()
             try:
-                await sink.deliver(meeting, update)
+                await (sink.deliver(meeting, update) if update else sink.forget(meeting))
             except Exception as error:
                 self._fail(name, error)
 

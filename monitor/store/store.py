@@ -128,6 +128,12 @@ class Store:
         with self._database.reading() as connection:
             return list(connection.scalars(query.limit(MAX_RECALLED)))
 
+    def remembered(self, analyzer: str) -> dict[str, Json]:
+        """By meeting, for an analyzer that remembers one thing of each."""
+        query = select(tables.memories.c.meeting, tables.memories.c.body).filter_by(analyzer=analyzer)
+        with self._database.reading() as connection:
+            return {row.meeting: row.body for row in connection.execute(query)}
+
     def load_state(self, key: str) -> Any:
         with self._database.reading() as connection:
             return connection.scalar(select(tables.plugin_state.c.value).filter_by(key=key))

@@ -2,7 +2,7 @@
 import { api, meetingPath, openSocket } from "./api.js";
 
 const CLOSED_FOR_GOOD = 4410;
-const SPEAKER_COLORS = 10;
+export const SPEAKER_COLORS = 10;
 const inOrder = (one, other) => one.place[0] - other.place[0] || one.place[1] - other.place[1];
 
 export class LiveMeeting {

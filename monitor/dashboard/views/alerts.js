@@ -49,6 +49,7 @@ function alertCard(alert, meeting) {
       "p",
       { class: "row" },
       began && button("Show in transcript", () => meeting.jumpTo(began)),
+      alert.url && h("a", { href: alert.url, target: "_blank", rel: "noreferrer" }, "Open the post"),
       meeting.isAdmin && isOpen(alert) && [button("Got it", () => meeting.send(acknowledge)), button("Snooze", snooze)],
       meeting.isAdmin && !alert.wrong && button("Mark wrong", () => meeting.send({ ...acknowledge, wrong: true })),
     ),

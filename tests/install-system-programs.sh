@@ -1,0 +1,20 @@
+#!/bin/sh
+# The tests use a real browser, broker, sound server and speech synthesiser.
+set -eu
+packages="chromium espeak-ng fonts-dejavu-core libasound2-plugins libportaudio2 mosquitto pulseaudio pulseaudio-utils"
+
+if ! command -v apt-get >/dev/null; then
+  echo "The tests need these programs, under your system's names for them: $packages" >&2
+  exit 0
+fi
+
+missing=""
+for package in $packages; do
+  dpkg-query --show --showformat '${Status}' "$package" 2>/dev/null | grep -q "ok installed" || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+as_root=""
+[ "$(id -u)" = 0 ] || as_root=sudo
+$as_root apt-get update -qq
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

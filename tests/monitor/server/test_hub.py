@@ -1,0 +1,99 @@
+import asyncio
+import json
+from contextlib import closing
+
+import pytest
+from sqlalchemy import event
+
+from monitor.errors import Busy
+from monitor.server.hub import Hub
+from monitor.server.room import MAX_WAITING
+from monitor.server.viewer import MAX_QUEUED
+from monitor.store import Store
+from monitor.toolkit import Toolkit
+from tests.monitor.toys import NO_MODEL, Pets, Timer, talk, toy_meeting
+
+
+@pytest.fixture
+async def hub(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        hub = Hub(NO_MODEL, store, Toolkit(NO_MODEL, [Pets, Timer]))
+        yield hub
+        await hub.close()
+
+
+async def next_update(viewer):
+    return json.loads(await asyncio.wait_for(anext(viewer), 60))
+
+
+async def test_a_stalled_viewer_catches_up_in_one_update_with_nothing_lost(hub):
+    events = talk(*["cat", "cat", "work"] * MAX_QUEUED)
+    async with hub.watch("m") as viewer:
+        await next_update(viewer)
+        for one in events:
+            await hub.submit("m", [one])
+        update = await next_update(viewer)
+    assert [row["id"] for row in update["utterances"]] == [one["id"] for one in events]
+    assert len(update["alerts"]) == MAX_QUEUED
+
+
+async def test_a_deadline_passes_in_silence_and_is_in_the_log(hub):
+    async with hub.watch("m") as viewer:
+        await hub.submit("m", [*talk("work"), {"type": "bell", "at": 5.1}])
+        while not (update := await next_update(viewer))["alerts"]:
+            pass
+    assert (update["alerts"][0]["kind"], update["alerts"][0]["utterance"]) == ("late", "0")
+    assert hub.store.events("m")[-1].type == "tick"
+
+
+async def test_a_long_refold_finishes_by_itself(hub):
+    events = talk("cat", "cat", *["work"] * 500)
+    await hub.submit("m", events)
+    async with hub.watch("m") as viewer:
+        await next_update(viewer)
+        await hub.submit("m", [{"type": "delete", "id": "0"}])
+        assert (await next_update(viewer))["deleted"] == ["0"]
+        assert (await next_update(viewer))["changed_alerts"][0]["status"] == "withdrawn"
+
+
+async def test_a_result_waits_for_a_refold(hub):
+    events = talk(*["work"] * 500)
+    await hub.submit("m", events)
+    await hub.submit("m", [{"type": "delete", "id": "0"}])
+    expected = toy_meeting()
+    expected.feed_all(events[1:])
+    assert (await hub.result("m"))["pets"] == expected.readings["pets"]
+
+
+async def test_meetings_and_senders_at_once_stay_apart_and_in_order(hub):
+    await asyncio.gather(*(hub.submit(f"m{n % 5}", [{"text": str(n)}]) for n in range(100)))
+    for number in range(5):
+        rows = (await hub.result(f"m{number}"))["utterances"]
+        assert [int(row["text"]) for row in rows] == list(range(number, 100, 5))
+
+
+async def test_a_flood_is_told_to_retry(hub):
+    sends = [hub.submit("m", [{"text": "work"}]) for _ in range(MAX_WAITING + 10)]
+    refused = [answer for answer in await asyncio.gather(*sends, return_exceptions=True) if isinstance(answer, Busy)]
+    assert (len(refused), len((await hub.result("m"))["utterances"])) == (10, MAX_WAITING)
+
+
+async def test_an_idle_meeting_is_let_go_and_comes_back_the_same(hub):
+    await hub.submit("m", talk("cat", "cat"))
+    before, heard = await hub.result("m"), Pets.heard
+    hub.sweep(idle_seconds=0)
+    assert await hub.result("m") == before
+    assert Pets.heard == heard + 2
+
+
+async def test_a_full_store_refuses_cleanly_and_recovers(hub):
+    await hub.submit("m", talk("work"))
+    engine, limit = hub.store._database._engine, [1]
+    event.listen(engine, "checkout", lambda connection, *_: connection.execute(f"PRAGMA max_page_count={limit[0]}"))
+    large = talk("cat " * 20_000, first=1)
+    with pytest.raises(Busy, match="full"):
+        await hub.submit("m", large)
+    assert len((await hub.result("m"))["utterances"]) == 1
+    limit[0] = 100_000
+    await hub.submit("m", large)
+    assert len((await hub.result("m"))["utterances"]) == 2

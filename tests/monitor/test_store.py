@@ -1,0 +1,132 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from hypothesis import given
+from hypothesis import strategies as st
+
+from monitor import MonitorError
+from monitor.parsing import parse_events
+from monitor.server.durable import DurableMeeting
+from monitor.store import Store, tables
+from monitor.store.database import FILE_NAME, Database
+from monitor.toolkit import Toolkit
+from tests.monitor.toys import NO_MODEL, Pets, talk, toy_meeting
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(Store(tmp_path / "data")) as opened:
+        yield opened
+
+
+def load(store, id="m", analyzer=Pets):
+    return DurableMeeting(id, store, Toolkit(NO_MODEL, [analyzer]))
+
+
+def accept(meeting, *events):
+    return meeting.accept(parse_events(events))
+
+
+def result(meeting):
+    return meeting.engine.since(0).as_result("")
+
+
+def test_the_migrations_build_todays_tables(tmp_path):
+    with closing(Database(tmp_path)) as database, database.reading() as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": "format_version"})
+        assert compare_metadata(context, tables.metadata) == []
+
+
+def test_a_later_format_or_a_damaged_file_is_refused_and_left_alone(tmp_path):
+    Store(tmp_path).close()
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection, connection:
+        connection.execute("UPDATE format_version SET version_num = '999'")
+    with pytest.raises(MonitorError, match="later release"):
+        Store(tmp_path)
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / FILE_NAME).write_bytes(b"not a database" * 100)
+    with pytest.raises(MonitorError, match="cannot be opened"):
+        Store(tmp_path / "other")
+    assert (tmp_path / "other" / FILE_NAME).read_bytes() == b"not a database" * 100
+
+
+def test_the_data_is_private_to_its_owner(store, tmp_path):
+    accept(load(store), *talk("work"))
+    assert {path.stat().st_mode & 0o077 for path in (tmp_path / "data", *(tmp_path / "data").iterdir())} == {0}
+
+
+@given(said=st.lists(st.sampled_from(["cat", "work"]), min_size=3, max_size=12), chance=st.randoms())
+def test_a_restart_at_any_point_changes_nothing(tmp_path_factory, said, chance):
+    events = talk(*said)
+    events += [
+        {**events[1], "text": "cat", "revision": 1},
+        {"type": "delete", "id": "2"},
+        {"text": "untimed", "end": 500},
+    ]
+    chance.shuffle(events)
+    with closing(Store(tmp_path_factory.mktemp("data"))) as store:
+        steady = load(store, "steady")
+        for event in [*events, {"type": "end"}]:
+            update, expected = accept(load(store), event), accept(steady, event)
+            assert (update.alerts, update.changed_alerts) == (expected.alerts, expected.changed_alerts)
+        assert result(load(store)) == result(steady)
+
+
+def test_live_talk_goes_on_during_a_long_refold_which_a_restart_finishes(store):
+    events = talk("cat", "cat", *["work"] * 600)
+    meeting = load(store)
+    accept(meeting, *events)
+    events[0] = {**events[0], "text": "work", "revision": 1}
+    assert [row["text"] for row in accept(meeting, events[0]).utterances] == ["work"]
+    events += talk("cat", "cat", first=602)
+    assert len(accept(meeting, *events[-2:]).alerts) == 1
+    assert meeting.engine.is_stale
+
+    expected = toy_meeting()
+    expected.feed_all(events)
+    restarted = load(store)
+    while restarted.engine.is_stale:
+        assert accept(restarted).alerts == []
+    assert result(restarted)["utterances"] == expected.result()["utterances"]
+    assert [alert["status"] for alert in result(restarted)["alerts"]] == ["withdrawn", "active"]
+
+
+def test_stored_alerts_outlive_a_change_of_model(store):
+    class Lenient(Pets):
+        def hear(self, turn):
+            return None
+
+    accept(load(store), *talk("cat", "cat", "work"))
+    before = result(load(store))["alerts"]
+    later = load(store, analyzer=Lenient)
+    accept(later, *talk("work", first=3))
+    assert result(later)["alerts"] == before != []
+
+
+def test_deleted_words_leave_the_disk(store, tmp_path):
+    def on_disk():
+        return b"".join(path.read_bytes() for path in (tmp_path / "data").iterdir())
+
+    meeting = load(store)
+    events = talk("cat zebrafish", "cat quokka")
+    accept(meeting, *events)
+    accept(meeting, {**events[0], "text": "cat zebrafishes", "revision": 1})
+    assert b"zebrafish" in on_disk()
+    accept(meeting, {"type": "delete", "id": "0"})
+    assert b"zebrafish" not in on_disk()
+    assert b"quokka" in on_disk()
+    store.delete("m")
+    assert b"quokka" not in on_disk()
+
+
+def test_alerts_of_all_meetings_are_read_from_a_position(store):
+    for id in ("one", "two"):
+        accept(load(store, id), *talk("cat", "cat"))
+    first, second = store.alerts_after(0, 10)
+    assert (first.meeting, store.alerts_after(first.position, 10)) == ("one", [second])
+    store.delete("two")
+    accept(load(store, "three"), *talk("cat", "cat"))
+    assert [filed.meeting for filed in store.alerts_after(second.position, 10)] == ["three"]
