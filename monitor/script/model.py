@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
+from monitor.language.synonyms import SynonymTable
 from monitor.language.words import split_words
 from monitor.shared import Shared
 
@@ -15,8 +15,10 @@ MAX_STEPS = 300
 MAX_VARIANTS = 20
 MAX_PHRASES = 500
 MAX_CHARACTERS = 100_000
+MAX_DUE_SECONDS = 10**6
 EVERYONE = "everyone"
 
+PLACEHOLDER = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|_{3,}")
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]\d)")
 _LENGTH = re.compile(r"(?:(\d+(?:\.\d+)?) ?m(?:in(?:ute)?s?)?)? ?(?:(\d+(?:\.\d+)?) ?(?:s(?:ec(?:ond)?s?)?)?)?")
 
@@ -36,13 +38,19 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def without_placeholders(wording: str) -> str:
+    """Without blanks such as `{name}` or `[name]`. A wording that is all blanks keeps their names."""
+    rest = PLACEHOLDER.sub("", wording)
+    return " ".join(rest.split() if split_words(rest) else split_words(wording))
+
+
 def slug(title: str) -> str:
     return "-".join(split_words(title))[:100]
 
 
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000)]
-Due = Annotated[Annotated[float, Field(gt=0, le=10**6)] | None, BeforeValidator(_seconds)]
+Due = Annotated[Annotated[float, Field(gt=0, le=MAX_DUE_SECONDS)] | None, BeforeValidator(_seconds)]
 
 
 class _Part(Shared, BaseModel):
@@ -109,9 +117,7 @@ class Script(_Part):
     avoid: Annotated[list[Annotated[Avoid, BeforeValidator(_phrase)]], BeforeValidator(_listed)] = Field(
         default_factory=list, max_length=MAX_PHRASES
     )
-    synonyms: dict[Label, Annotated[list[Label], BeforeValidator(_listed), Field(max_length=100)]] = Field(
-        default_factory=dict, max_length=MAX_PHRASES, description="A word, and the words that count as that word."
-    )
+    synonyms: SynonymTable = Field(default_factory=dict, description="A word, and the words that count as that word.")
 
     @model_validator(mode="before")
     @classmethod
@@ -152,15 +158,6 @@ class Script(_Part):
         """The same for calls whose scores can be compared, whoever delivers them."""
         steps = [(step.id, step.text, step.wordings, step.required, step.variant) for step in self.steps]
         return hashlib.sha256(ascii((steps, self.synonyms)).encode()).hexdigest()[:16]
-
-    def synonym_replacer(self) -> Callable[[str], str]:
-        """A function that puts each listed word's head word in its place."""
-        heads = {other.lower(): head for head, others in self.synonyms.items() for other in others}
-        if not heads:
-            return str
-        longest_first = sorted(heads, key=len, reverse=True)
-        pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)", re.IGNORECASE)
-        return lambda text: pattern.sub(lambda found: heads.get(found[0].lower(), found[0]), text)
 
 
 def _with_ids(steps: Any) -> list[dict[str, Any]]:

@@ -12,10 +12,12 @@ from monitor.analyzers.adherence.alerts import Conditions, label
 from monitor.analyzers.adherence.call import Call
 from monitor.analyzers.adherence.delivery import Delivery, Mark
 from monitor.analyzers.adherence.standing import MAX_CALLS, EarlierCall, EarlierCalls
+from monitor.errors import BadInput
 from monitor.events import End, Event, Kind, MeetingInfo, Name, Role
 from monitor.language import Language
 from monitor.policy import Signal
 from monitor.script import Script
+from monitor.script.model import MAX_DUE_SECONDS
 
 BACKLOG_UTTERANCES = 200
 
@@ -54,6 +56,7 @@ class Adherence(Analyzer[AdherenceOptions]):
         self._backlog: deque[Turn | SetStep] = deque(maxlen=BACKLOG_UTTERANCES)
         self._latest: tuple[str, ...] = ()
         self._now: float | None = None
+        self._origin = 0.0
         self._ended = False
 
     def configure(self, info: MeetingInfo, now: float | None) -> None:
@@ -71,12 +74,21 @@ class Adherence(Analyzer[AdherenceOptions]):
         self._conditions.lapse()
 
     def hear(self, turn: Turn) -> Finding | None:
+        if not self._origin and not self._now and turn.now is not None and turn.now > MAX_DUE_SECONDS:
+            self._origin = turn.start or turn.now  # the sender counts in Unix time
+        turn = replace(turn, now=self._elapsed(turn.now))
         self._backlog.append(replace(turn, text=self.language.read(turn.text.raw), parent=None))
         self._latest = (turn.id,)
         signals = self._call.hear(turn, self.options.off_script_seconds) if self._call else []
         return self._finding(signals, turn.now, turn.seconds)
 
+    def check(self, event: Event) -> None:
+        steps = self._call.script.steps if self._call else []
+        if isinstance(event, SetStep) and all(step.id != event.step for step in steps):
+            raise BadInput(f'step: this meeting has no script with a step "{event.step}"')
+
     def handle(self, event: Event, now: float | None) -> Finding | None:
+        now = self._elapsed(now)
         if isinstance(event, EarlierCalls):
             self._earlier = event
         elif isinstance(event, SetStep):
@@ -85,6 +97,9 @@ class Adherence(Analyzer[AdherenceOptions]):
                 self._call.set_by_hand(event.step, Mark((), now) if event.done else None)
         self._ended |= isinstance(event, End)
         return self._finding([], now, 0)
+
+    def _elapsed(self, now: float | None) -> float | None:
+        return None if now is None else now - self._origin
 
     def _finding(self, signals: list[Signal], now: float | None, seconds: float) -> Finding:
         self._now = now
@@ -96,7 +111,8 @@ class Adherence(Analyzer[AdherenceOptions]):
         delivery = self._call and self._call.delivery
         if not delivery or self._ended or self._now is None:
             return None
-        return min((step.due for step in delivery.missing() if step.due and step.due > self._now), default=None)
+        coming = [step.due for step in delivery.missing() if step.due and step.due > self._now]
+        return self._origin + min(coming) if coming else None
 
     def reading(self) -> Json | Abstention:
         if not self._call:
@@ -118,6 +134,12 @@ class Adherence(Analyzer[AdherenceOptions]):
             "standing": earlier and earlier.place(score, None if self._ended else max(0, len(self._call.stages) - 1)),
         }
 
+    @classmethod
+    def describe(cls, reading: Json) -> str:
+        missing = [step["id"] for step in reading["steps"] if step["required"] and step["state"] != "done"]
+        steps = f"{len(reading['covered'])} of {len(reading['steps'])} steps covered"
+        return f"score {reading['score']:.2f}; {steps}" + (f"; missing {', '.join(missing[:8])}" if missing else "")
+
     def _checklist(self, delivery: Delivery) -> list[Json]:
         states = {step.id: "overdue" for step in delivery.overdue(self._now)}
         states |= {step.id: "skipped" for step in (delivery.missing() if self._ended else delivery.skipped())}
@@ -132,10 +154,15 @@ class Adherence(Analyzer[AdherenceOptions]):
         ]
 
     def memories(self) -> Mapping[str, Json]:
-        if not (self._ended and self._call and (delivery := self._call.delivery)):
+        if not (self._ended and self._call) or isinstance(reading := self.reading(), Abstention):
             return {}
-        score = round(delivery.score(self._now, ended=True), 3)
-        return {self._topic: EarlierCall(score=score, stages=self._call.stages).model_dump()}
+        script = self._call.script
+        memory = {
+            "script": script.fingerprint,
+            "title": script.title or script.steps[0].name,
+            "stages": self._call.stages,
+        }
+        return {self._topic: memory | {key: reading[key] for key in ("score", "covered", "speaker", "variant")}}
 
     @classmethod
     def recall(cls, options: AdherenceOptions, info: MeetingInfo, lookup: Lookup) -> Event | None:

@@ -4,7 +4,6 @@ from monitor.analyzer import Turn
 from monitor.analyzers.adherence.alerts import Conditions, straying_signal
 from monitor.analyzers.adherence.delivery import Delivery, Mark
 from monitor.analyzers.adherence.index import index_of
-from monitor.analyzers.adherence.matching import fitted_weights
 from monitor.analyzers.adherence.phrases import Phrases
 from monitor.analyzers.adherence.standing import MAX_STAGES, STAGE_WORDS
 from monitor.analyzers.adherence.voice import Voice
@@ -28,7 +27,7 @@ class Call:
         self.stages: list[float] = []
         self._conditions = conditions
         self._index = index_of(script, language)
-        self._phrases = Phrases(script.avoid, script.synonym_replacer())
+        self._phrases = Phrases(script.avoid, self._index)
         self._voices: dict[str | None, Voice] = {}
         self._by_hand: dict[str, Mark] = {}
         self._unfinished = ""
@@ -57,7 +56,7 @@ class Call:
             return []
         text = self._index.normalise(turn.text)
         ticked = {delivery: (delivery.furthest(), set(delivery.marks)) for delivery in voice.deliveries}
-        voice.hear(turn, text)
+        voice.hear(text, turn.id, turn.now)
         if not self.named:
             self.deliverer = max(self._voices, key=lambda speaker: self._voices[speaker].closest.resemblance)
         delivery = voice.closest
@@ -98,7 +97,7 @@ class Call:
             if len(self._voices) == MAX_CANDIDATES:
                 others = (name for name in self._voices if name != self.deliverer)
                 del self._voices[min(others, key=lambda name: self._voices[name].closest.resemblance)]
-            self._voices[speaker] = Voice(self._index, fitted_weights(self._index.has_meaning), self.script.ordered)
+            self._voices[speaker] = Voice(self._index, self.script.ordered)
             for delivery in self._voices[speaker].deliveries:
                 delivery.marks.update(self._by_hand)
             self._conditions.lapse("no_deliverer")

@@ -6,12 +6,14 @@ from itertools import takewhile
 
 import numpy as np
 
+from monitor.analyzers.adherence.comparison import Comparison, Progress, compare
 from monitor.analyzers.adherence.index import Piece, Variant
-from monitor.analyzers.adherence.matching import Comparison, Progress, Weights, chance, compare
+from monitor.analyzers.adherence.networks import Networks
 from monitor.script import Step
 from monitor.shared import Shared
 
 COVERAGE_POWER = 0.5
+WARMING = 0.3
 # A live score starts as if this many words had been on script, so that a greeting's small talk does not sink it.
 CREDIT_WORDS = 20
 
@@ -26,31 +28,33 @@ class Mark(Shared):
 
 
 class Delivery:
-    def __init__(self, variant: Variant, weights: Weights, ordered: bool) -> None:
+    def __init__(self, variant: Variant, networks: Networks, ordered: bool) -> None:
         self.variant = variant
         self.marks: dict[str, Mark] = {}
         self.resemblance = 0.0
         """Grows with talk that is close to this variant. It picks the variant, and the deliverer if none is named."""
         self.words = 0.0
         self._words_on_script = 0.0
-        self._weights = weights
+        self._networks = networks
         self._ordered = ordered
         self._last = -1
         self._utterances = 0
+        self._warmth = np.zeros(len(variant.steps))
 
     def compare(self, earlier: Sequence[Piece], new: Sequence[Piece]) -> Comparison:
         done = np.array([step.id in self.marks for step in self.variant.steps])
-        return compare(self.variant, earlier, new, Progress(done, self._last, self._utterances))
+        return compare(self.variant, earlier, new, Progress(done, self._last, self._utterances, self._warmth))
 
     def hear(self, comparison: Comparison, words: float, now: float | None) -> float:
         """Tick what was delivered, and return the chance that the talk was on script."""
-        chances = chance(comparison.steps, self._weights.step)
+        chances = self._networks.step.chance(comparison.steps)
         for number in np.flatnonzero(chances >= 0.5):
             evidence = tuple(dict.fromkeys(piece.utterance for piece in comparison.runs[number]))
             self.marks.setdefault(self.variant.steps[number].id, Mark(evidence, now))
             self._last = int(number)
-        on_script = float(chance(comparison.talk, self._weights.on_script))
+        on_script = float(self._networks.on_script.chance(comparison.talk))
         self._utterances += 1
+        self._warmth += WARMING * (comparison.closeness - self._warmth)
         self.words += words
         self._words_on_script += words * on_script
         self.resemblance += words * on_script * float(comparison.closeness.max()) ** 2

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -10,8 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from monitor.language import Language, Text, Vector
+from monitor.language.synonyms import Synonyms
 from monitor.language.words import is_content, split_words, stem
 from monitor.script import Script, Step
+from monitor.script.model import PLACEHOLDER, without_placeholders
 from monitor.shared import Shared
 
 PIECE_WORDS = 40  # speech recognisers may give no punctuation
@@ -20,13 +23,25 @@ MAX_VOCABULARY = 6000
 STOP_WORD_WEIGHT = 0.4  # not 0: "Is there anything else?" has no other words
 REMEMBERED_SCRIPTS = 16
 
-_PLACEHOLDER = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>|_{3,}")
+# Embeddings put "it is booked" close to "the booking failed", and a question close to its answer.
+_BAD_NEWS = re.compile(
+    r"n't\b|\b(no|not|never|cannot|unable|unfortunately|sorry|afraid|fail(ed|ure)?|wrong|incorrect|unavailable"
+    r"|unsuccessful|impossible|invalid)\b"
+)
+_OPENS_QUESTION = re.compile(
+    r"(what|when|where|which|whom?|how|why|do|does|did|is|are|can|could|may|would|will|shall|should|have|has|any)\b"
+)
 
 
-def without_placeholders(wording: str) -> str:
-    """Without blanks such as `{name}` or `[name]`. A wording that is all blanks keeps their names."""
-    rest = _PLACEHOLDER.sub("", wording)
-    return " ".join(rest.split() if split_words(rest) else split_words(wording))
+def _cues(text: Text) -> tuple[bool, bool, bool]:
+    """Whether it brings bad news, asks, and states. Without punctuation it may do neither of the last two."""
+    words, states = " ".join(text.words), text.raw.rstrip().endswith((".", "!"))
+    asks = "?" in text.raw or (not states and bool(_OPENS_QUESTION.match(words)))
+    return bool(_BAD_NEWS.search(words)), asks, states and not asks
+
+
+def _stop(sentence: Text) -> str:
+    return sentence.raw[-1] if sentence.raw.endswith((".", "?", "!")) else ""
 
 
 def _stems(text: Text) -> list[str]:
@@ -73,11 +88,19 @@ class Piece(Shared):
     utterance: str
     words: frozenset[str]
     vectors: tuple[Vector, ...]
+    cues: tuple[bool, bool, bool]
 
 
 def unit(rows: Vector) -> Vector:
     scaled: Vector = rows / np.maximum(np.sqrt(np.einsum("...i,...i", rows, rows))[..., None], 1e-9)
     return scaled
+
+
+def _telling_names(steps: list[Step]) -> list[str]:
+    """Each title or id, without numbers and the words that most of them share, such as "step"."""
+    names = [split_words(step.name) for step in steps]
+    uses = Counter(word for name in names for word in set(name))
+    return [" ".join(word for word in name if word.isalpha() and uses[word] <= len(steps) / 2) for name in names]
 
 
 class Variant(Shared):
@@ -92,8 +115,15 @@ class Variant(Shared):
         self.step_of_wording = np.repeat(np.arange(len(steps)), [1 + len(step.wordings) for step in steps])
         self.wordings = [unit(np.stack(rows)) for rows in zip(*map(index.vectors, texts), strict=True)]
         self.words = np.array([len(text.words) for text in texts])
-        self.has_blanks = np.array([bool(_PLACEHOLDER.search(wording)) for wording in written])
-        pieces = [index.pieces(text) or [Piece("", frozenset(), index.vectors(text))] for text in texts]
+        blanks = np.array([len(PLACEHOLDER.findall(wording)) for wording in written])
+        self.blank_share = blanks / (blanks + self.words + 1)
+        self.cues = np.array([_cues(text) for text in texts])
+        self.typicality = (self.wordings[2] @ self.wordings[2].T).mean(axis=1)
+        self.centre = unit(self.wordings[2].mean(axis=0))
+        self.distinctive = unit(self.wordings[2] - self.wordings[2].mean(axis=0))
+        names = [index.vectors(name) for name in map(index.read, _telling_names(steps))]
+        self.names = [unit(np.stack(rows)) for rows in zip(*names, strict=True)]
+        pieces = [index.pieces(text) or [Piece("", frozenset(), index.vectors(text), _cues(text))] for text in texts]
         self.sentences = [
             unit(np.stack(rows)) for rows in zip(*(piece.vectors for own in pieces for piece in own), strict=True)
         ]
@@ -102,8 +132,8 @@ class Variant(Shared):
 
 class ScriptIndex(Shared):
     def __init__(self, script: Script, language: Language) -> None:
-        self._language = language
-        self._replace_synonyms = script.synonym_replacer()
+        self.read = language.read
+        self._synonyms = Synonyms(script.synonyms)
         self.wordings = {
             wording: self.normalise(language.read(without_placeholders(wording)))
             for step in script.steps
@@ -115,8 +145,9 @@ class ScriptIndex(Shared):
 
     def normalise(self, text: Text) -> Text:
         """With synonyms replaced. Unchanged text keeps the embedding that other analyzers share."""
-        replaced = self._replace_synonyms(text.raw)
-        return text if replaced == text.raw else self._language.read(replaced)
+        if self._synonyms.words(text) == text.words:
+            return text
+        return self.read("\n".join(" ".join(self._synonyms.words(each)) + _stop(each) for each in text.sentences))
 
     def vectors(self, text: Text) -> tuple[Vector, ...]:
         stems, fragments = (space(text) for space in self._spaces)
@@ -126,13 +157,13 @@ class ScriptIndex(Shared):
 
     def pieces(self, text: Text, utterance: str = "") -> list[Piece]:
         parts = [part for sentence in text.sentences for part in self._cut(sentence) if part.words]
-        return [Piece(utterance, frozenset(part.words), self.vectors(part)) for part in parts]
+        return [Piece(utterance, frozenset(part.words), self.vectors(part), _cues(part)) for part in parts]
 
     def _cut(self, sentence: Text) -> list[Text]:
         if len(sentence.words) <= PIECE_WORDS:
             return [sentence]
         words, size = sentence.raw.split(), PIECE_WORDS // 2
-        return [self._language.read(" ".join(words[start : start + size])) for start in range(0, len(words), size)]
+        return [self.read(" ".join(words[start : start + size])) for start in range(0, len(words), size)]
 
 
 @dataclass(frozen=True)

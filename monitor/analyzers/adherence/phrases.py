@@ -1,7 +1,8 @@
 """Finds the things not to say."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
+from monitor.analyzers.adherence.index import ScriptIndex
 from monitor.language.words import split_words, stem
 from monitor.script import Avoid
 from monitor.shared import Shared
@@ -21,10 +22,10 @@ def _spelt_out(text: str) -> list[str]:
 
 
 class Phrases(Shared):
-    def __init__(self, avoid: Sequence[Avoid], replace_synonyms: Callable[[str], str]) -> None:
+    def __init__(self, avoid: Sequence[Avoid], index: ScriptIndex) -> None:
         self._by_first_word: dict[str, list[tuple[list[str], Avoid]]] = {}
         for phrase in avoid:
-            if words := _spelt_out(replace_synonyms(phrase.text)):
+            if words := _spelt_out(index.normalise(index.read(phrase.text)).raw):
                 self._by_first_word.setdefault(words[0], []).append((words, phrase))
 
     def find(self, before: str, sentence: str) -> list[Avoid]:

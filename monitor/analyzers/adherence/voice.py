@@ -2,10 +2,10 @@
 
 from collections import deque
 
-from monitor.analyzer import Turn
+from monitor.analyzers.adherence.comparison import RUN_PIECES
 from monitor.analyzers.adherence.delivery import Delivery
 from monitor.analyzers.adherence.index import Piece, ScriptIndex
-from monitor.analyzers.adherence.matching import RUN_PIECES, Weights
+from monitor.analyzers.adherence.networks import fitted_networks
 from monitor.language import Text
 
 ECHO_PIECES = 2
@@ -14,8 +14,9 @@ EVIDENCE_UTTERANCES = 5
 
 
 class Voice:
-    def __init__(self, index: ScriptIndex, weights: Weights, ordered: bool) -> None:
-        self.deliveries = [Delivery(variant, weights, ordered) for variant in index.variants]
+    def __init__(self, index: ScriptIndex, ordered: bool) -> None:
+        networks = fitted_networks(index.has_meaning)
+        self.deliveries = [Delivery(variant, networks, ordered) for variant in index.variants]
         self.straying = 0.0
         """The share of the latest talk that was off script."""
         self.strayed_in: list[str] = []
@@ -28,19 +29,19 @@ class Voice:
     def closest(self) -> Delivery:
         return max(self.deliveries, key=lambda delivery: delivery.resemblance)
 
-    def hear(self, turn: Turn, text: Text) -> None:
-        pieces = self._index.pieces(text, turn.id)
+    def hear(self, text: Text, utterance: str, now: float | None) -> None:
+        pieces = self._index.pieces(text, utterance)
         for start in range(0, len(pieces), RUN_PIECES):
             new = pieces[start : start + RUN_PIECES]
             words = sum(map(self._fresh_words, new))
             earlier = [*self._earlier]
-            on_script = max(each.hear(each.compare(earlier, new), words, turn.now) for each in self.deliveries)
+            on_script = max(each.hear(each.compare(earlier, new), words, now) for each in self.deliveries)
             self._earlier.extend(new)
             self.straying += (1 - on_script - self.straying) * words / (words + STRAYING_MEMORY_WORDS)
             if on_script > 0.5 > self.straying:
                 self.strayed_in = []
-            elif on_script <= 0.5 and len(self.strayed_in) < EVIDENCE_UTTERANCES and turn.id not in self.strayed_in:
-                self.strayed_in.append(turn.id)
+            elif on_script <= 0.5 and len(self.strayed_in) < EVIDENCE_UTTERANCES and utterance not in self.strayed_in:
+                self.strayed_in.append(utterance)
 
     def forget_recent_talk(self) -> None:
         """So that the words behind a wrong tick do not tick it again."""
