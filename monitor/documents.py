@@ -60,7 +60,7 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
     """An archive (Word and Excel files are archives too), refused if it unpacks past the limit."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-    except zipfile.BadZipFile as error:
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise BadInput("this archive or Office file is damaged") from error
     _check_unpacked(sum(member.file_size for member in archive.infolist()))
     return archive

@@ -1,4 +1,4 @@
-"""Tables as people save them (CSV, TSV, Excel), and CSV that is safe to open in a spreadsheet."""
+"""Tables as people save them (CSV, TSV, Excel, OpenDocument), and CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io
@@ -103,7 +103,8 @@ def read_table(data: bytes, columns: Columns, optional: Collection[str] = ()) ->
 
 def header_columns(text: str, columns: Columns) -> list[str]:
     """Which of the columns the likeliest header of a CSV text has. It looks at the top rows only."""
-    headers = (_name_columns(cells, columns) for top in _tops(text).values() for _, cells in top)
+    rows = (cells for top in _tops(text).values() for _, cells in top)
+    headers = (_name_columns(cells, columns) for cells in rows if not any(": " in cell for cell in cells))
     return max(([name for name in names if name in columns] for names in headers), key=len, default=[])
 
 
@@ -147,6 +148,8 @@ def _body(rows: Iterable[_Cells], header: list[str], names: list[str]) -> list[R
     ]
     if len(body) > 1 and _SUMMARY.fullmatch(next(cell for cell in body[-1][1] if cell)):
         body.pop()
+    if len(body) * sum(map(bool, names)) > MAX_CELLS:
+        raise TooLarge(f"a table can have at most {MAX_CELLS:,} cells")
     for line, cells in body:
         if any(cells[len(header) :]):
             raise BadInput(f"row {line} has more cells than the header; put quotes around text that holds a separator")
@@ -167,9 +170,7 @@ def _body(rows: Iterable[_Cells], header: list[str], names: list[str]) -> list[R
 
 def _candidates(data: bytes) -> Iterator[tuple[list[_Cells], Iterable[_Cells]]]:
     """Each way to see the file as a table, as its top rows and all its rows: each sheet, or each separator."""
-    if data.startswith(OLD_OFFICE):
-        raise BadInput("this is an old or password-protected Office file; save it as .xlsx or CSV")
-    if data.startswith(ZIP):
+    if data.startswith((ZIP, OLD_OFFICE)):
         for rows in _sheets(data):
             yield rows[: MAX_ROWS_ABOVE_HEADER + 1], rows
         return
@@ -207,37 +208,27 @@ def _checked_rows(text: str, separator: str) -> Iterator[_Cells]:
 
 
 def _sheets(data: bytes) -> Iterator[list[_Cells]]:
-    import openpyxl
+    from python_calamine import CalamineError, CalamineWorkbook, CellError
 
-    open_zip(data)
-    cells_left = MAX_CELLS
+    if data.startswith(ZIP):
+        open_zip(data)
     try:
-        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # some programs state a wrong size
-            rows = []
-            for line, cells in enumerate(sheet.iter_rows(), 1):
-                if (cells_left := cells_left - len(cells) - 1) < 0:
-                    raise TooLarge(f"a workbook can have at most {MAX_CELLS:,} cells")
-                if cells:
-                    rows.append((line, [_cell_text(cell) for cell in cells]))
-            width = max((len(cells) for _, cells in rows), default=0)
-            # Notes beside the table are no fault here, as they are in CSV, so any header spans the sheet.
-            for _, texts in rows[: MAX_ROWS_ABOVE_HEADER + 1]:
-                texts += [""] * (width - len(texts))
-            yield rows
-    except TooLarge:
-        raise
-    except Exception as error:  # openpyxl passes on the errors of zipfile and the XML parser
-        raise BadInput("this is not a readable Excel workbook; save it as .xlsx or CSV") from error
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            if sheet.height * sheet.width > MAX_CELLS:
+                raise TooLarge(f"a table can have at most {MAX_CELLS:,} cells")
+            rows = sheet.to_python(preserve_errors=True)
+            yield [
+                (line, [cell.value if isinstance(cell, CellError) else _cell_text(cell) for cell in cells])
+                for line, cells in enumerate(rows, sheet.start[0] + 1 if sheet.start else 1)
+            ]
+    except CalamineError as error:
+        raise BadInput(f"this is not a readable workbook ({error}); save it as .xlsx or CSV") from error
 
 
-def _cell_text(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
+def _cell_text(value: object) -> str:
     if isinstance(value, timedelta):
         minutes, seconds = divmod(value.total_seconds(), 60)
         return f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
-    if type(value) in (int, float):
-        return f"{value * 100:.15g}%" if "%" in cell.number_format else f"{value:.15g}"
-    return unicodedata.normalize("NFC", str(value)).strip()
+    return f"{value:.15g}" if isinstance(value, float) else unicodedata.normalize("NFC", str(value)).strip()

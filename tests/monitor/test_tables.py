@@ -37,7 +37,7 @@ def test_reads_tables_as_people_save_them(text: str, encoding: str) -> None:
     assert scores(text.encode(encoding)) == [("Tomás", 1.5), ("Bo", 2)]
 
 
-def test_finds_the_sheet_and_reads_cells_as_shown() -> None:
+def test_finds_the_sheet_and_reads_cells_as_text() -> None:
     book = openpyxl.Workbook()
     book.worksheets[0].append(["Read me"])
     sheet = book.create_sheet()
@@ -48,7 +48,15 @@ def test_finds_the_sheet_and_reads_cells_as_shown() -> None:
     sheet["B4"].number_format = "0%"
     [row] = read_table(saved(book), COLUMNS)
     assert row.line == 4
-    assert row.cells == {"member": "7", "score": "75%", "When": "2026-03-10 09:30:00", "After": "00:01:01.500"}
+    assert row.cells == {"member": "7", "score": "0.75", "When": "2026-03-10 09:30:00", "After": "00:01:01.500"}
+
+
+def test_a_spreadsheet_error_is_not_taken_for_an_empty_cell() -> None:
+    book = openpyxl.Workbook()
+    for cell, value in {"B2": "member", "C2": "score", "B3": "Ana", "C3": "#DIV/0!"}.items():
+        book.worksheets[0][cell] = value
+    with pytest.raises(BadInput, match='row 3, column score: "#DIV/0!" is not a number'):
+        scores(saved(book))
 
 
 def test_a_columns_own_name_wins_over_an_alias() -> None:

@@ -1,5 +1,6 @@
 """Turns under a line of their own with the name and time: Otter, Teams' Word file, and Zoom's saved captions."""
 
+import math
 import re
 
 from monitor.analyzer import Options
@@ -17,7 +18,6 @@ _SPACED = re.compile(rf"(?P<name>[^\t]{{0,199}}?\S)(?: {{2,9}}| ?\t)(?P<time>{CL
 # Copying and converting squeeze the gap to one space, and then speech that ends in a time looks much the same.
 _SQUEEZED = re.compile(rf"(?P<name>[^:]{{1,60}}?) (?:[-–|] )?(?P<time>{CLOCK}|{_SPELLED})")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b")
-_TEAMS_NOTICE = re.compile(r".{1,100} (?:started|stopped) transcription|.{1,100} (?:joined|left) the meeting")
 
 
 class HeadedReader(Reader[Options]):
@@ -34,16 +34,7 @@ class HeadedReader(Reader[Options]):
         lines = transcript_lines(file.text)
         headings = _headings(lines)
         names = {heading["name"] for heading in headings.values()}
-        blocks: list[tuple[Turn, list[str]]] = []
-        for index, (number, text) in enumerate(lines):
-            if heading := headings.get(index):
-                blocks.append((Turn(f"line {number}", "", heading["name"] or None, _seconds(heading["time"])), []))
-            elif is_clock(text) and blocks[-1:] != [] and not blocks[-1][1]:
-                blocks[-1][1].append(text)  # a turn may consist of a time, said in answer
-            elif is_clock(text):
-                blocks.append((Turn(f"line {number}", "", None, clock_seconds(text)), []))
-            elif blocks and not _is_notice(text, names):
-                blocks[-1][1].append(text)
+        blocks = _blocks(lines, headings)
         _drop_closing_notice(lines, min(headings), blocks[-1][1], names)
         turns = [turn for turn, _ in blocks]
         for turn, words in blocks:
@@ -55,20 +46,32 @@ class HeadedReader(Reader[Options]):
         return [conversation(turns)]
 
 
+def _blocks(lines: list[Line], headings: dict[int, re.Match[str]]) -> list[tuple[Turn, list[str]]]:
+    blocks: list[tuple[Turn, list[str]]] = []
+    times = iter([*(_seconds(heading["time"]) for heading in headings.values()), math.inf])
+    latest, coming = 0.0, next(times)
+    for index, (number, text) in enumerate(lines):
+        if heading := headings.get(index):
+            latest, coming = coming, next(times)
+            blocks.append((Turn(f"line {number}", "", heading["name"] or None, latest), []))
+        elif is_clock(text) and latest <= clock_seconds(text) <= coming and (not blocks or blocks[-1][1]):
+            # Otter heads a turn with the time alone if it does not know who spoke.
+            blocks.append((Turn(f"line {number}", "", None, clock_seconds(text)), []))
+        elif blocks:
+            blocks[-1][1].append(text)
+    return blocks
+
+
 def _headings(lines: list[Line]) -> dict[int, re.Match[str]]:
     """The lines that open turns, by position, in the layout that most of the file follows."""
     candidates = [(index, text) for index, (_, text) in enumerate(lines) if len(text) < 240 and _may_end_in_time(text)]
-    layouts = [
-        {
-            index: match
-            for index, text in candidates
-            if (match := layout.fullmatch(text))
-            and not _DATE.search(match["name"] if layout is _SQUEEZED else "")
-            and (layout is not _SQUEEZED or looks_like_name(match["name"]))
-        }
+    zoom, spaced, squeezed = (
+        {index: match for index, text in candidates if (match := layout.fullmatch(text))}
         for layout in (_ZOOM, _SPACED, _SQUEEZED)
-    ]
-    zoom, spaced, squeezed = layouts
+    )
+    squeezed = {
+        i: match for i, match in squeezed.items() if looks_like_name(match["name"]) and not _DATE.search(match[0])
+    }
     return zoom or (spaced if 2 * len(spaced) >= len(squeezed.keys() - spaced.keys()) else squeezed)
 
 
@@ -80,13 +83,6 @@ def _seconds(time: str) -> float:
     if spelled := re.fullmatch(_SPELLED, time):
         return float(sum(int(count or 0) * unit for count, unit in zip(spelled.groups(), (3600, 60, 1), strict=True)))
     return clock_seconds(time)
-
-
-def _is_notice(text: str, names: set[str]) -> bool:
-    if not _TEAMS_NOTICE.fullmatch(text):
-        return False
-    name = re.sub(r" (?:started|stopped|joined|left) .*", "", text)
-    return name in names or looks_like_name(name)
 
 
 def _drop_closing_notice(lines: list[Line], first_heading: int, last_words: list[str], names: set[str]) -> None:

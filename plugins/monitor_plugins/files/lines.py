@@ -2,6 +2,7 @@
 
 import re
 
+from monitor_plugins.files.names import looks_like_name
 from monitor_plugins.files.turns import TERMINAL_CODE
 
 Line = tuple[int, str]
@@ -9,6 +10,7 @@ Line = tuple[int, str]
 
 _MARKDOWN = re.compile(r"\*\*|^#{1,6} |\{#[^{}\n]*\}|\\(?=[-!-/:-@\[-`{-~])|<!-- image -->|^```.*", re.MULTILINE)
 _INVISIBLE = re.compile(TERMINAL_CODE.pattern + r"|[\u200b\u200e\u200f\ufeff]")
+_TEAMS_NOTICE = re.compile(r"([^:]{2,100}) (?:(?:started|stopped) transcription|(?:joined|left) the meeting)")
 _BOILERPLATE = re.compile(
     r"[*_]?(?:Transcribed by https://otter\.ai"
     r"|This (?:editable )?transcript was computer generated.*"
@@ -21,4 +23,10 @@ def transcript_lines(text: str) -> list[Line]:
     """Those that are not blank, trimmed."""
     plain = _MARKDOWN.sub("", _INVISIBLE.sub("", text)).replace("\xa0", " ").replace("\u202f", " ")
     lines = ((number, line.strip()) for number, line in enumerate(plain.split("\n"), 1))
-    return [(number, line) for number, line in lines if line and not _BOILERPLATE.fullmatch(line)]
+    return [(number, line) for number, line in lines if line and not _is_boilerplate(line)]
+
+
+def _is_boilerplate(line: str) -> bool:
+    if line.endswith(("transcription", "meeting")) and (notice := _TEAMS_NOTICE.fullmatch(line)):
+        return line.endswith("transcription") or looks_like_name(notice[1])
+    return bool(_BOILERPLATE.fullmatch(line))

@@ -17,6 +17,7 @@ MIN_MARKED_SHARE = 0.1
 _TIME_BEFORE = re.compile(rf"[\[(]?({TIME})(?: ?(?:-->|-|–) ?({TIME}))?[\])]?(?::?\s+(?:[-–|]\s+)?|(?<=[\])])|$)")
 _TIME_AFTER_NAME = re.compile(rf"([^:]{{1,100}}?)(:)? ?[\[(]({TIME})(?: ?[-–] ?({TIME}))?[\])](?(2)|(?::|$))")
 _MEET_STAMP = re.compile(r"\d\d:\d\d:\d\d")
+_MEET_TITLE = re.compile(r"(?:^\W*| [-–] )(?![a-z])\w+$")  # `Weekly call - Transcript`
 
 
 class PlainOptions(Options):
@@ -97,9 +98,12 @@ def _without_meet_notes(lines: list[_Line]) -> list[_Line]:
     if first is None:
         return lines
     speakers = {line.speaker for line in lines[first:] if line.speaker}
-    # Its older layout has no time until the fifth minute, so talk that leads straight up to the time is kept.
-    if first and lines[first - 1].speaker and " - " not in lines[first - 1].text[-20:]:
-        first = next((i for i, line in enumerate(lines[:first]) if line.speaker), first) if speakers else 0
+    if first:
+        # Its older layout has no time until the fifth minute, and the talk before that must stay.
+        above = lines[first - 1]
+        is_title = above.speaker not in speakers and _MEET_TITLE.search(above.text[-200:])
+        if not is_title and (above.speaker or any(line.speaker in speakers for line in lines[:first])):
+            first = 0
     last = max((i for i, line in enumerate(lines) if line.speaker or line.start), default=0)
     closing = (i for i in range(last + 1, len(lines)) if speakers and _MEET_STAMP.search(lines[i].text))
     return lines[first : next(closing, len(lines))]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from monitor.analyzer import Options
-from monitor.documents import ZIP, open_zip
+from monitor.documents import OLD_OFFICE, ZIP
 from monitor.errors import BadInput
 from monitor.plugin import Conversation, InputFile, Reader
 from monitor.tables import Row, header_columns, read_table
@@ -51,6 +51,7 @@ SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _Time = float | datetime | None
 _NUMBER = re.compile(r"[-+]?[\d.,][\d\s.,]*(?:[eE][-+]?\d+)?")
 _SERIAL_DATE = re.compile(r"[3-5]\d{4}(?:[.,]\d+)?")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:$|[ T]\d\d:(?!.*[Mm]$))")
 _DATE_AND_CLOCK = re.compile(r"(\w{1,9}[-/. ]+\w{1,9}[-/., ]+\d{1,4})(?:[ ,T]+(\d\d?:.+))?")
 
 
@@ -60,9 +61,13 @@ class TableReader(Reader[Options]):
 
     def recognises(self, file: InputFile) -> bool:
         if file.data.startswith(ZIP):
-            return "xl/workbook.xml" in open_zip(file.data).namelist()
+            return b"xl/workbook." in file.data or b"opendocument.spreadsheet" in file.data[:200]
+        if file.data.startswith(OLD_OFFICE):
+            return "Workbook".encode("utf-16-le") in file.data
         known = header_columns(file.text, COLUMNS)
-        return len(known) >= (1 if file.path.suffix.lower() in (".csv", ".tsv") else 2)
+        if file.path.suffix.lower() in (".csv", ".tsv"):
+            return bool(known)
+        return len(known if "text" in known else header_columns(file.text[:5000].partition("\n")[0], COLUMNS)) > 1
 
     def read(self, file: InputFile) -> list[Conversation]:
         rows = [row for row in read_table(file.data, COLUMNS, optional=COLUMNS.keys() - {"text"}) if row["text"]]
@@ -89,6 +94,8 @@ def _turns(rows: list[Row]) -> list[Turn]:
 
 def _times(rows: list[Row], column: str) -> list[_Time]:
     """A column is read as a whole, because one cell does not show its unit, or whether the day comes first."""
+    if column not in rows[0].headings:
+        return [None] * len(rows)
     texts = [_cell(row, column) for row in rows]
     read_date = _date_reader(rows, texts, column)
     read_plain_number = _number_reader(rows[0], texts, column)
@@ -156,7 +163,4 @@ def _date_reader(rows: list[Row], texts: list[str], column: str) -> Callable[[st
 
 def _written_date(text: str) -> re.Match[str] | None:
     """A date that is not in ISO 8601."""
-    with suppress(ValueError):
-        datetime.fromisoformat(text)
-        return None
-    return _DATE_AND_CLOCK.fullmatch(text)
+    return None if _ISO_DATE.match(text) else _DATE_AND_CLOCK.fullmatch(text)

@@ -15,6 +15,7 @@ from monitor.plugin import Conversation
 
 MAX_GAP_SECONDS = 2
 MAX_MERGED_SECONDS = 30  # a long speech stays in pieces, so that an alert need not wait for its end
+MAX_MERGED_CHARACTERS = 2000
 SECONDS_PER_WORD = 0.4
 
 TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
@@ -71,6 +72,7 @@ def merge_cues(cues: Iterable[Turn]) -> list[Turn]:
             and isinstance(last.start, float)
             and cue.start <= joinable_until
             and end - last.start <= MAX_MERGED_SECONDS
+            and len(last.text) < MAX_MERGED_CHARACTERS
         ):
             last.text += " " + cue.text
             last.end = max(last.end, cue.end) if isinstance(last.end, float) and isinstance(cue.end, float) else cue.end

@@ -26,12 +26,17 @@ _AFTER_THE_TIME = (
     r"\t [^\n]{1,300} : ",  # saved by an older version, in any language
 )
 _ANY_LAYOUT = re.compile(rf"^{TIME}(?:{'|'.join(_AFTER_THE_TIME)})", re.MULTILINE)
-_QUOTED = r"[\"“„«].{0,60}?[\"”“»]"
+# Each sender's own Zoom words these, so one log can mix languages.
 _REACTION = re.compile(
-    rf"(?:Reacted to {_QUOTED} with \S+|Removed an? \S+ reaction from {_QUOTED}|Removed a reaction from {_QUOTED})",
+    r"(?:Reacted to .+ with|Heeft gereageerd op .+ met|Se ha reaccionado a .+ con|A réagi à .+ avec) [^\sa-z]+"
+    r"|Hat auf .+ mit \S+ reagiert|已使用\S{1,20}回应.+|Removed an? \S+ (?:reaction )?from \".+\"",
     re.DOTALL,
 )
-_REPLY = re.compile(rf"\AReplying to {_QUOTED}:?(?=\s|$)", re.DOTALL)
+_REPLY = re.compile(
+    r"\A(?:Replying to|Antworten auf|Antwoord verzenden naar|Respondiendo a) [\"“]"
+    r"(?:.{0,2000}?[\"”]:?(?=\n)|.{0,2000}?[\"”]:?)",
+    re.DOTALL,
+)
 
 
 class ZoomChatReader(Reader[Options]):

@@ -1,7 +1,6 @@
-import asyncio
 import os
 import re
-import sys
+import subprocess
 from pathlib import Path
 
 import httpx
@@ -12,6 +11,7 @@ from monitor.reading import read_file
 from monitor.settings import Settings
 from monitor_plugins.files.growing import GrowingFile, Replaced, follow
 from tests.plugins.files.support import QUIRKS, SAMPLES
+from tests.support import COMMAND, Server, eventually, run
 
 
 class Writer:
@@ -85,24 +85,23 @@ async def test_following_stops_at_the_end_event_and_flags_override_the_file(tmp_
     assert {type(event) async for event in events} == {End}
 
 
-async def test_standard_input_reaches_the_server_before_it_closes() -> None:
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "monitor", "follow", "-", "--meeting", "live"),
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        env=os.environ | {"MEETING_MONITOR_TOKEN": "a-token-for-this-test"},
-    )
-    try:
-        async with asyncio.timeout(120):
-            url = re.search(r"http://[^/]+", (await process.stdout.readline()).decode())[0]
-            process.stdin.write(b"Ana: We need lamps.\nBo: And shelves.\n")
-            headers = {"Authorization": "Bearer a-token-for-this-test"}
-            async with httpx.AsyncClient(base_url=url, headers=headers, trust_env=False, timeout=None) as client:
-                while len(said := (await client.get("/api/meetings/live")).json()["utterances"]) < 2:  # noqa: ASYNC110
-                    await asyncio.sleep(0.05)
-            assert [(u["speaker"], u["text"]) for u in said] == [("Ana", "We need lamps."), ("Bo", "And shelves.")]
-            process.stdin.close()
-            assert await process.wait() == 0
-    finally:
-        if process.returncode is None:
-            process.kill()
+def test_standard_input_reaches_its_own_server_before_it_closes() -> None:
+    command = [*COMMAND, "follow", "-", "--meeting", "live", "--set", "model=none"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        url, token = re.search(r"(http://[^/]+).*token=([^&\s]+)", process.stdout.readline()).groups()
+        print("Ana: We need lamps.\nBo: And shelves.", file=process.stdin, flush=True)
+        with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=None) as client:
+            said = eventually(lambda: client.get("/api/meetings/live").json()["utterances"][1:])
+        assert [(u["speaker"], u["text"]) for u in said] == [("Bo", "And shelves.")]
+        process.communicate()
+    assert process.returncode == 0
+
+
+def test_sends_to_a_running_server_and_fails_if_nothing_was_said(server: Server, meeting_id: str) -> None:
+    arguments = ("follow", "-", "--url", server.url, "--meeting", meeting_id)
+    environment = os.environ | {"MEETING_MONITOR_TOKEN": server.token}
+    done = run(*arguments, input='{"text": "Hi"}\n{"text": 5}\n{"text": "Bye"}', env=environment)
+    assert [u["text"] for u in server.result(meeting_id)["utterances"]] == ["Hi", "Bye"]
+    assert "line 2: text" in done.stderr
+    done = run(*arguments, input="", env=environment, check=False)
+    assert (done.returncode, "no readable turns" in done.stderr) == (1, True)

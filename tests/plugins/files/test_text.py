@@ -29,6 +29,8 @@ DIALOGUE = [("Ana Ruiz", "Two things: lamps and shelves."), ("Bo", "Fine by 8:30
         ("Ana Ruiz  0:05\n{}\n\nBo  1:00:05\n{}", [5, 3605]),
         ("Call\n10 March 2026, 09:30am\n**Ana Ruiz** 0:05\n{}\n**Bo** 0:09\n{}\nBo stopped transcription", [5, 9]),
         ("Ana Ruiz   0 minutes 5 seconds\n{}\nBo   1 hour 1 minute\n{}", [5, 3660]),
+        ("Call\n09:30am\nAna Ruiz   0:05\n{}\nCy Dunn left the meeting\nBo   0:09\n{}", [5, 9]),
+        ("Bo: to order lamps\nCall - Transcript\n00:00:05\nAna Ruiz: {}\nBo: {}", [5, None]),
         ("[Ana Ruiz] 23:59:58\n{}\n\n[Bo] 00:00:03\n{}", [0, 5]),
         ("[Ana Ruiz] 00:10:00\n{}\n\n[Bo] 00:10:00\n{}", [0, 0]),
         ("## A: B \\- Transcript\n### 00:00:05 {{#00:00:05}}\n**Ana Ruiz:** {}  \n**Bo:** {}", [5, None]),
@@ -53,6 +55,15 @@ def test_wrapped_lines_continue_the_turn() -> None:
         ("Bo", "Fine."),
         ("Ana", "Good."),
     ]
+
+
+def test_talk_before_the_first_lone_time_is_kept() -> None:
+    text = "Ana: We open\nlate\n00:05:00\nBo: Fine.\nAna: Good."
+    assert said(text) == [("Ana", "We open late"), ("Bo", "Fine."), ("Ana", "Good.")]
+
+
+def test_speech_that_lists_column_names_is_no_table() -> None:
+    assert said("Ana: Give your, name, role, message\nBo: Fine.")[0] == ("Ana", "Give your, name, role, message")
 
 
 def test_timed_lines_need_no_names() -> None:

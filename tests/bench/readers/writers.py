@@ -1,44 +1,21 @@
-"""How long each reader takes over a ten-hour transcript, made of real meetings laid end to end.
+"""One conversation, written in each format."""
 
-python -m tests.bench.readers --data PATH
-"""
-
-import argparse
-import gzip
 import html
 import io
 import json
-import time
 import zipfile
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from email.utils import format_datetime
-from itertools import cycle
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import openpyxl
 
-from monitor.reading import read_file
 from monitor.tables import write_csv
 from tests.plugins.files.support import json_lines, word_file
 
 Talk = list[dict[str, Any]]
 MORNING = 1_773_135_000
-
-
-def talk_of(hours: float, data: Path) -> Talk:
-    talk: Talk = []
-    for path in cycle(sorted((data / "meetings" / "icsi").glob("*.jsonl.gz"))):
-        shift = talk[-1]["end"] if talk else 0
-        for said in map(json.loads, gzip.decompress(path.read_bytes()).splitlines()):
-            start, end = round(said["start"] + shift, 3), round(said["end"] + shift, 3)
-            if start > hours * 3600:
-                return talk
-            name = f"Person {said['speaker'].upper()}"
-            talk.append({"id": str(len(talk) + 1), "speaker": name, "text": said["text"], "start": start, "end": end})
-    raise SystemExit(f"{data} has no meetings/icsi")
 
 
 def clock(seconds: float, mark: str = "") -> str:
@@ -131,33 +108,3 @@ WRITERS: dict[str, Callable[[Talk], str | bytes]] = {
     "CSV": write_csv,
     "Excel": excel,
 }
-
-
-def measure(content: str | bytes) -> tuple[float, int]:
-    """The best processor time of three, and the words that were read."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "transcript")
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        seconds = []
-        for _ in range(3):
-            began = time.process_time()
-            words = sum(len(utterance.text.split()) for utterance in read_file(path)[0].utterances)
-            seconds.append(time.process_time() - began)
-    return min(seconds), words
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    data = parser.parse_args().data
-    short, long = talk_of(1, data), talk_of(10, data)
-    words = sum(len(said["text"].split()) for said in long)
-    print(f"{len(short):,} and {len(long):,} utterances; {words:,} words in the longer\n")
-    print("| Format | 1 hour, s | 10 hours, s | Words read |\n|---|---|---|---|")
-    for name, write in WRITERS.items():
-        (one, _), (ten, found) = measure(write(short)), measure(write(long))
-        print(f"| {name} | {one:.2f} | {ten:.2f} | {found / words:.2%} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
