@@ -1,7 +1,7 @@
 """Who talks, for how long and how fast, who is cut off, and who has gone quiet."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from heapq import nlargest
 from math import log
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from monitor.analyzer import Abstention, Analyzer, Finding, Json, Options, Turn
+from monitor.analyzers.attribution import TOO_FEW_NAMED, Attribution
 from monitor.events import Kind, MeetingInfo
 from monitor.language import Language
 from monitor.policy import Notice, Rule, Severity, Signal
@@ -80,6 +81,9 @@ class _Speaker:
     interrupted: int = 0
     recent_cuts: tuple[_Mark, ...] = ()
 
+    def __deepcopy__(self, memo: object) -> "_Speaker":
+        return replace(self)  # no field changes in place
+
 
 @dataclass(slots=True)
 class _Floor:
@@ -101,6 +105,7 @@ class Participation(Analyzer[ParticipationOptions]):
         super().__init__(options, language)
         self._speakers: dict[str, _Speaker] = {}  # least recently heard first
         self._limits: Limits | None = None
+        self._attribution = Attribution()
         self._talk = 0.0
         self._timed = False
         self._floor: _Floor | None = None
@@ -115,6 +120,7 @@ class Participation(Analyzer[ParticipationOptions]):
         self._coach = coach.casefold() if coach and coach.casefold() != EVERYONE else None
 
     def hear(self, turn: Turn) -> Finding | None:
+        self._attribution.add(turn)
         if turn.speaker is None:
             return None
         talk = turn.seconds if self._limits else 1
@@ -135,13 +141,15 @@ class Participation(Analyzer[ParticipationOptions]):
         if len(turn.text.words) >= FLOOR_WORDS:
             self._time_pace(speaker, turn)
             self._follow_floor(speaker, turn, turn.start)
-        conditions = self._conditions(speaker, self._limits) if self.options.alerts else ()
+        conditions = (
+            self._conditions(speaker, self._limits) if self.options.alerts and self._attribution.is_enough else ()
+        )
         signals = [Signal(kind, level, self._rules[kind], say, key=key) for kind, key, level, say in conditions]
         return Finding(signals=signals)
 
     def reading(self) -> Json | Abstention:
-        if not self._talk:
-            return Abstention("Needs talk with named speakers.")
+        if not self._talk or not self._attribution.is_enough:
+            return TOO_FEW_NAMED
         listed = nlargest(LISTED_SPEAKERS, self._speakers.values(), key=lambda speaker: speaker.talk)
         return {
             "measure": "posts" if self._limits is None else "seconds" if self._timed else "words",

@@ -6,11 +6,13 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field
 
 from monitor.analyzer import Abstention, Analyzer, Json, Options
+from monitor.errors import TooLarge
 from monitor.events import Event, Role
 from monitor.language import Language
 
 LOWEST_RATING, HIGHEST_RATING = 1, 7
 MIN_ANSWERS_SHOWN = 3
+MAX_ANSWERS = 10_000
 
 Answer = Annotated[int, Field(ge=LOWEST_RATING, le=HIGHEST_RATING, strict=True)]
 
@@ -42,6 +44,10 @@ class Ratings(Analyzer[Options]):
         super().__init__(options, language)
         self._answers = 0
         self._totals: Counter[str] = Counter()
+
+    def check(self, event: Event) -> None:
+        if self._answers >= MAX_ANSWERS:
+            raise TooLarge(f"a meeting can have at most {MAX_ANSWERS:,} ratings")
 
     def handle(self, event: Event, now: float | None) -> None:
         if isinstance(event, Rating):

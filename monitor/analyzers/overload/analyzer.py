@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import Field
 
 from monitor.analyzer import Abstention, Analyzer, Finding, Json, Lookup, Options, Turn
+from monitor.analyzers.attribution import TOO_FEW_NAMED, Attribution
 from monitor.analyzers.overload.features import as_vector, summarise
 from monitor.analyzers.overload.index import Placing, Signs, group_size, load_scale, overload_signs, use_signs
 from monitor.analyzers.overload.model import Question, TrainedModel, read_model
@@ -44,7 +45,9 @@ class Overload(Analyzer[OverloadOptions]):
         self.windows = Windows(LIVE)
         self.recent = RecentTalk()
         self.signs: dict[Question, Signs] = {}
+        self._attribution = Attribution()
         self._group_size = 0
+        self._risk_by_words = self._words_rated = 0.0
         self._placing: Placing | None = None
         self._pictures: Pictures | None = None
         self._model: TrainedModel | None = None
@@ -60,6 +63,7 @@ class Overload(Analyzer[OverloadOptions]):
             self._predict()
 
     def hear(self, turn: Turn) -> Finding | None:
+        self._attribution.add(turn)
         if turn.speaker is None or not turn.text.words:
             return None
         self.recent.add(turn.speaker, turn)
@@ -73,7 +77,7 @@ class Overload(Analyzer[OverloadOptions]):
             self._predict()
             if signs := use_signs(self.recent, closed, self._group_size):
                 self.signs["information_use"] = signs
-        if not closed or self.recent.words < MIN_WORDS:
+        if not closed or self.recent.words < MIN_WORDS or not self._attribution.is_enough:
             return None
 
         self.signs["overload"] = overload_signs(self.recent, closed, self._group_size)
@@ -84,18 +88,21 @@ class Overload(Analyzer[OverloadOptions]):
         else:
             risk, limit = placing.rank, self.options.alert_at
             notice = partial(index_notice, self.recent, placing)
+        self._risk_by_words += risk * len(turn.text.words)
+        self._words_rated += len(turn.text.words)
         rule = Rule(raise_at=limit, clear_at=CLEARS_AT_SHARE * limit, persistence=20, recovery=30, cooldown=180)
         signals = [Signal("overload", risk, rule, notice, turn.seconds)] if self.recent.words >= STRETCH_WORDS else []
         return Finding({"overload_risk": round(risk, 3)}, signals)
 
     def reading(self) -> Json | Abstention:
-        if not self.recent.words:
-            return Abstention("Needs talk with named speakers.")
+        if not self._attribution.is_enough:
+            return TOO_FEW_NAMED
         if self._placing is None or self._pictures is None:
             return Abstention(f"Needs about {WINDOW_UNITS} sentences and {MIN_WORDS} words.")
         trained = "overload" in self._ratings
         return {
             "risk": self._level("overload"),
+            "mean_risk": round(self._risk_by_words / self._words_rated, 2),
             "alert_at": round(_as_share(self.options.alert_at_rating) if trained else self.options.alert_at, 3),
             "information_use": self._level("information_use"),
             "trained_on": {name: self._model.predictors[name].meetings for name in self._ratings if self._model},
@@ -109,7 +116,7 @@ class Overload(Analyzer[OverloadOptions]):
     def describe(cls, reading: Json) -> str:
         use = "" if reading["information_use"] is None else f", use of information {reading['information_use']:.2f}"
         basis = "trained on your ratings" if "overload" in reading["trained_on"] else "an indicator, not a probability"
-        return f"risk {reading['risk']:.2f} at the end ({basis}){use}"
+        return f"risk {reading['risk']:.2f} at the end and {reading['mean_risk']:.2f} on average ({basis}){use}"
 
     def _level(self, question: Question) -> float | None:
         if question in self._ratings:

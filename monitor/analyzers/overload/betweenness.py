@@ -6,7 +6,6 @@ STEP cancel if s lies on the way, and leave next to nothing if not. Three nodes 
 reach of a use is the sum of its three members' reach. So only speakers, units and words need searching.
 """
 
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -19,8 +18,8 @@ STEP = 2.0**-40
 MAX_STEPS = 24  # any further, and the reach would be too small for a float
 UNREACHABLE = STEP ** (MAX_STEPS + 1)
 EXACT_UP_TO_NODES = 9000
-SAMPLED_SOURCES = 3000
-SMALL_STRATUM_SHARE = 1 / 50  # of the sample, so that a quiet speaker is measured as well as the others
+SAMPLED_SOURCES = 4000
+SOURCES_PER_SPEAKER = 600
 BATCH_CELLS = 100_000  # keeps a batch's arrays in the processor's cache
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 
@@ -37,7 +36,7 @@ def speaker_betweenness(uses: Indices, speakers: int) -> Floats:
     size = entities + len(uses)
     row_starts = np.concatenate([np.arange(entities), entities + 3 * np.arange(len(uses) + 1)])
     members = csr_array((np.ones(row_starts[-1]), np.concatenate([np.arange(entities), uses.ravel()]), row_starts))
-    sources, weights = (np.arange(size), np.ones(size)) if size <= EXACT_UP_TO_NODES else _draw_sources(uses)
+    sources, weights = (np.arange(size), np.ones(size)) if size <= EXACT_UP_TO_NODES else _draw_sources(uses, speakers)
 
     source_members = members[sources]
     origins = np.unique(source_members.indices)
@@ -79,25 +78,23 @@ def _batches(count: int, cells_each: int) -> list[slice]:
     return [slice(first, first + length) for first in range(0, count, length)]
 
 
-def _draw_sources(uses: Indices) -> tuple[Indices, Floats]:
-    """Sources evenly spaced within each stratum, and how many nodes each stands for."""
-    size = uses.max() + 1 + len(uses)
-    offset = len(uses) * GOLDEN_RATIO % 1  # differs between windows, so that their errors cancel
-    sources, weights = [], []
-    for nodes in _strata(uses):
-        count = min(len(nodes), ceil(SAMPLED_SOURCES * max(SMALL_STRATUM_SHARE, len(nodes) / size)))
-        sources.append(nodes[((np.arange(count) + offset) * len(nodes) / count).astype(np.intp)])
-        weights.append(np.full(count, len(nodes) / count))
-    return np.concatenate(sources), np.concatenate(weights)
+def _draw_sources(uses: Indices, speakers: int) -> tuple[Indices, Floats]:
+    """An evenly spaced sample, and how many nodes each source stands for.
 
-
-def _strata(uses: Indices) -> list[Indices]:
-    """The words, and each speaker's node, units and uses, sorted so that neighbours have alike paths."""
+    Each speaker gets a like part of it, spent on their own nodes and on the words that are most theirs. So a quiet
+    speaker, whose few nodes all matter, is measured as well as the others.
+    """
     speaker, unit, word = uses.T
     degree = np.bincount(uses.ravel())
-    by_word = np.lexsort((word, degree[word]))
-    words = np.unique(word)
-    strata = [words[np.argsort(degree[words], kind="stable")]]
-    for who in np.unique(speaker):
-        strata += [np.array([who]), np.unique(unit[speaker == who]), len(degree) + by_word[speaker[by_word] == who]]
-    return strata
+    own = 1 / degree[speaker]
+    mean_own = np.bincount(uses.ravel(), own.repeat(3)) / degree
+    importance = np.concatenate([mean_own, own + mean_own[word]])
+    chance = np.minimum(1, importance * max(SAMPLED_SOURCES, SOURCES_PER_SPEAKER * speakers) / importance.sum())
+    chance[:speakers] = 1
+    # Sorted so that neighbours have alike paths.
+    order = np.concatenate([np.arange(len(degree)), len(degree) + np.lexsort((unit, word, degree[word], speaker))])
+    order = order[chance[order] < 1]
+    offset = len(uses) * GOLDEN_RATIO % 1  # differs between windows, so that their errors cancel
+    drawn = order[np.diff(np.floor(offset + chance[order].cumsum()), prepend=0) > 0]
+    sources = np.concatenate([np.flatnonzero(chance == 1), drawn])
+    return sources, 1 / chance[sources]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 
-from monitor.analyzer import Json
+from monitor.analyzer import Turn
 from monitor.analyzers.overload.units import Unit, transcript_units
 from monitor.analyzers.overload.windows import CUMULATIVE, LIVE, Window, Windows
 from monitor.errors import TooLarge
@@ -25,18 +25,18 @@ FEATURES = LANGUAGE_FEATURES + TURN_FEATURES + _names("freq")
 
 
 def meeting_features(
-    utterances: Iterable[Json],
+    turns: Sequence[Turn],
     *,
     live: bool = False,
     split: bool | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Features | None:
-    """The features of utterances with `speaker` and `text`, in the order spoken. None if no speaker says a word.
+    """The features of `Meeting.turns`. None if too little of the talk has a speaker.
 
     `live` gives them as the analyzer has them after the last utterance. `split` is whether to cut utterances into
     sentence-like units; by default they are cut unless they are such units already, and always when `live`.
     """
-    units = transcript_units(utterances, True if live else split)
+    units = transcript_units(turns, True if live else split)
     if not live:
         check_cumulative_size(units)
     windows = Windows(LIVE if live else CUMULATIVE)

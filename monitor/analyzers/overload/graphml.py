@@ -1,11 +1,11 @@
 """A whole meeting's graphs as GraphML, for Gephi, Cytoscape or networkx."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 from typing import Any, Literal
 
-from monitor.analyzer import Json
+from monitor.analyzer import Turn
 from monitor.analyzers.overload.features import check_cumulative_size
 from monitor.analyzers.overload.language_graph import LanguageGraph
 from monitor.analyzers.overload.turn_graph import turn_graph
@@ -16,11 +16,11 @@ GraphName = Literal["turns", "language"]
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def meeting_graphml(utterances: Iterable[Json], name: GraphName, split: bool | None = None) -> bytes:
-    """`utterances` and `split` are as for `meeting_features`."""
+def meeting_graphml(turns: Sequence[Turn], name: GraphName, split: bool | None = None) -> bytes:
+    """`turns` and `split` are as for `meeting_features`."""
     import networkx as nx
 
-    units = transcript_units(utterances, split)
+    units = transcript_units(turns, split)
     if name == "turns":
         graph = nx.convert_node_labels_to_integers(turn_graph(units), label_attribute="label")
     else:

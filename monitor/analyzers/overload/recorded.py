@@ -1,19 +1,15 @@
-"""Finished meetings and their ratings, from events and from a table."""
+"""The ratings of finished meetings, from their events and from a table."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import get_args
 
-from monitor.analyzer import Json
 from monitor.analyzers.overload.model import Question
 from monitor.analyzers.ratings import HIGHEST_RATING, LOWEST_RATING, Rating
 from monitor.errors import BadInput
-from monitor.events import Delete, Event, Rename, Utterance
-from monitor.language.text import NO_MODEL
-from monitor.meeting import Meeting
-from monitor.settings import Settings
+from monitor.events import Event
 from monitor.tables import Row, read_table
 
 QUESTIONS: tuple[Question, ...] = get_args(Question)
@@ -22,14 +18,6 @@ HEADINGS = {
     "overload": ("information overload", "there was too much information", "too much information", "q15"),
     "information_use": ("use of information", "all available information is being used", "q5"),
 }
-
-
-def corrected_utterances(events: Iterable[Event]) -> list[Json]:
-    """In the order spoken, after corrections, deletions and renamings."""
-    meeting = Meeting(settings=Settings(model=NO_MODEL), analyzers=[])
-    meeting.feed_all(event for event in events if isinstance(event, Utterance | Delete | Rename))
-    utterances: list[Json] = meeting.result()["utterances"]
-    return utterances
 
 
 @dataclass

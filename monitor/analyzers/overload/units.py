@@ -1,14 +1,14 @@
 """Sentence-like units, which stand in for the paper's dialogue acts."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
 from sys import intern
 
-from monitor.analyzer import Json
-from monitor.language import Language, Text
-from monitor.language.text import NO_MODEL
+from monitor.analyzer import Turn
+from monitor.analyzers.attribution import Attribution
+from monitor.language import Text
 from monitor.language.words import split_words
 from monitor.shared import Shared
 
@@ -37,10 +37,14 @@ def split_units(speaker: str, text: Text) -> Iterator[Unit]:
                 yield Unit(speaker, tuple(map(intern, piece)))
 
 
-def transcript_units(utterances: Iterable[Json], split: bool | None = None) -> list[Unit]:
+def transcript_units(turns: Sequence[Turn], split: bool | None = None) -> list[Unit]:
     """Unless told, split only if the utterances are not sentence-like already, as dialogue acts are."""
-    language = Language(NO_MODEL)
-    transcript = [(row["speaker"], language.read(row["text"])) for row in utterances if row.get("speaker")]
+    attribution = Attribution()
+    for turn in turns:
+        attribution.add(turn)
+    if not attribution.is_enough:
+        return []
+    transcript = [(turn.speaker, turn.text) for turn in turns if turn.speaker]
     if _has_long_turns([text for _, text in transcript]) if split is None else split:
         return [unit for speaker, text in transcript for unit in split_units(speaker, text)]
     return [Unit(speaker, tuple(text.words)) for speaker, text in transcript if text.words]

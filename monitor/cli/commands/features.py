@@ -21,7 +21,7 @@ Split = Annotated[
 ]
 Graphml = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Also write each meeting's two graphs here.")]
 
-TOO_LITTLE = "Needs talk with named speakers (with --live, at least 20 sentences)."
+TOO_LITTLE = "Needs named speakers for at least two thirds of the talk and, with --live, 20 sentences."
 
 
 def command(
@@ -67,17 +67,17 @@ def command(
 
 def _measure(conversation: "Recorded", live: bool, split: bool | None, graph_stem: Path | None) -> "Json":
     from monitor.analyzers.overload import meeting_features, meeting_graphml
-    from monitor.analyzers.overload.recorded import corrected_utterances
+    from monitor.batch import corrected
 
     source = conversation.source
     try:
-        utterances = corrected_utterances(conversation.events)
+        _, turns = corrected(conversation.events)
         with progress_bar(source) as progress:
-            features = meeting_features(utterances, live=live, split=split, progress=progress)
+            features = meeting_features(turns, live=live, split=split, progress=progress)
         if graph_stem and features:
             graph_stem.parent.mkdir(parents=True, exist_ok=True)
             for name in ("turns", "language"):
-                Path(f"{graph_stem}.{name}.graphml").write_bytes(meeting_graphml(utterances, name, split))
+                Path(f"{graph_stem}.{name}.graphml").write_bytes(meeting_graphml(turns, name, split))
     except (BadInput, OSError) as error:
         raise BadInput(f"{source}: {error}") from error
     return {"source": source, "features": features} | ({} if features else {"reason": TOO_LITTLE})

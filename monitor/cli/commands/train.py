@@ -98,12 +98,12 @@ def _stored_meetings(settings: "Settings", group: str | None) -> "list[RatedMeet
 
 def _measure(meetings: "list[RatedMeeting]") -> "list[tuple[RatedMeeting, Features]]":
     from monitor.analyzers.overload import meeting_features
-    from monitor.analyzers.overload.recorded import corrected_utterances
+    from monitor.batch import corrected
 
     measured = []
     with progress_bar("Features") as progress:
         for count, meeting in enumerate(meetings, 1):
-            if features := meeting_features(corrected_utterances(meeting.events), live=True):
+            if features := meeting_features(corrected(meeting.events)[1], live=True):
                 measured.append((meeting, features))
             else:
                 _note(f"Left out, because it has fewer than 20 sentences by named speakers: {meeting.name}")

@@ -11,7 +11,7 @@ router = APIRouter(prefix="/api/meetings", tags=["graphs"])
 @router.get("/{meeting}/graphs/{name}.graphml", response_class=Response)
 async def export_graph(meeting: str, name: GraphName, hub: TheHub, access: Watcher) -> Response:
     """The turn-taking or language graph of the whole meeting so far, as GraphML."""
-    utterances = (await hub.result(meeting, access.role))["utterances"]
-    graphml = await asyncio.to_thread(meeting_graphml, utterances, name)
+    turns = await hub.inspect(meeting, lambda engine: engine.transcript.turns())
+    graphml = await asyncio.to_thread(meeting_graphml, turns, name)
     headers = {"Content-Disposition": f'attachment; filename="{name}.graphml"'}
     return Response(graphml, media_type="application/graphml+xml", headers=headers)
