@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, tostring
 Child = Element | str | None
 
 
-def tag(name: str, *children: Child, **attributes: object) -> Element:
+def tag(name: str, /, *children: Child, **attributes: object) -> Element:
     """In an attribute's name, `_` stands for `-`, and is dropped at the end: `text_anchor`, `class_`."""
     element = Element(name, {key.rstrip("_").replace("_", "-"): str(value) for key, value in attributes.items()})
     for child in children:

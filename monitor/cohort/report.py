@@ -90,16 +90,18 @@ def _group(
     scores = measures.adherence[preprocessing][members]
     lowest, lower, median, upper, highest = map(float, np.percentile(scores, [0, 25, 50, 75, 100]))
     reach = 1.5 * (upper - lower) + 1e-9 if len(members) >= MIN_FOR_OUTLIERS else np.inf  # Tukey's fences
-    within = measures.within(members, preprocessing).tolist() if len(members) > 1 else [None]
+    within = measures.within(members, preprocessing) if len(members) > 1 else None
     outliers = ["low" if score < lower - reach else "high" if score > upper + reach else None for score in scores]
-    for number, outlier, replicability in zip(members, outliers, within, strict=True):
+    for number, outlier, replicability in zip(
+        members, outliers, [None] if within is None else within.tolist(), strict=True
+    ):
         rows[number] |= {f"outlier_{by}": outlier, f"replicability_{by}": replicability}
     return (
         {"by": by, "group": name, "calls": len(members)}
         | {each: float(measures.adherence[each][members].mean()) for each in PREPROCESSINGS}
         | {"lowest": lowest, "lower_quartile": lower, "median": median, "upper_quartile": upper, "highest": highest}
         | {"low_outliers": outliers.count("low"), "high_outliers": outliers.count("high")}
-        | {"replicability": float(np.mean(within)) if len(members) > 1 else None}
+        | {"replicability": None if within is None else float(within.mean())}
     )
 
 

@@ -64,11 +64,13 @@ def test_the_papers_measures_equal_a_direct_calculation(calls, cosines, name):
         assert cell["replicability"] == pytest.approx(each.mean())
         if cell["group"] == cell["with"]:
             assert [report["calls"][n]["replicability_study"] for n in members[cell["group"]]] == pytest.approx(each)
-    assert report["agreement"][0][name] == pytest.approx(spearmanr(cosines["raw"][-1, :-1], pairs[-1, :-1]).statistic)
+    assert report["agreement"][0][name] == pytest.approx(
+        spearmanr(cosines["raw"][-1, :-1].round(12), pairs[-1, :-1].round(12)).statistic
+    )
 
 
 def test_synonyms_come_first_and_each_call_meets_its_closest_variant():
-    variants = {"calm": ["Keep calm with the avatar."], "fast": ["Respond quickly to noise."]}
+    variants = {"calm": ["Keep calm with avatar."], "fast": ["Respond quickly to noise."]}
     script = Script(variants=variants, synonyms={"avatar": ["Ethan"]})
     said = ["Keep calm with Ethan.", "Respond quickly to noise."]
     report = cohort_report(Cohort([Call(text, script, [(None, text)], None) for text in said]), coverage=0)

@@ -7,13 +7,14 @@ utterance can hold several steps. A change to the features needs the networks fi
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from monitor.analyzers.adherence.index import Piece, Variant, unit
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
 
 RUN_PIECES = 8
@@ -77,7 +78,7 @@ def _lead(values: Floats) -> Floats:
     return values - _best_other(values)
 
 
-def _place(steps: Indices, progress: Progress) -> list[Floats | NDArray[np.bool_] | float]:
+def _place(steps: Indices, progress: Progress) -> list[Any]:
     """Whether this is the moment for each step."""
     ahead, early, position = steps - progress.last, 1 / (1 + progress.utterances), steps / len(steps)
     soon = (ahead > 0) / np.sqrt(np.maximum(ahead, 1))
@@ -138,7 +139,7 @@ class _Runs:
         nearest = np.maximum.reduceat(blend[self.new].max(axis=0), starts[self.variant.first_wording])
         return [echoed[self.wording(self.anywhere)], nearest, _lead(nearest)]
 
-    def character(self) -> list[Floats | NDArray[np.bool_] | float]:
+    def character(self) -> list[Any]:
         """What sets each step apart from the others: its name, its own words and meaning, and its mood."""
         variant, wording = self.variant, self.wording(self.inside)
         stems, meaning = self.vectors[STEMS][self.whole], self.vectors[MEANING][self.whole]

@@ -175,9 +175,8 @@ class _Request:
 
 def index_of(script: Script, language: Language) -> ScriptIndex:
     """Calls with the same script and model share one index."""
-    return _index(
-        _Request((script.model_dump_json(), language.embedder and language.embedder.version), script, language)
-    )
+    model = language.embedder.version if language.embedder else None
+    return _index(_Request((script.model_dump_json(), model), script, language))
 
 
 @lru_cache(REMEMBERED_SCRIPTS)

@@ -107,7 +107,7 @@ def _gather(
     if not settings.data.is_dir():
         raise BadInput(f"no calls are stored in {settings.data}; name a folder of transcripts, or another with --data")
     with closing(Store(settings.data)) as store:
-        return stored_calls(store, script and script.fingerprint, roster, speaker)
+        return stored_calls(store, script.fingerprint if script else None, roster, speaker)
 
 
 def _print_summary(report: "Json") -> None:
