@@ -2,10 +2,10 @@
 
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
-from pydantic.json_schema import models_json_schema
 
 from monitor.analyzer import Json
 from monitor.parsing import Vocabulary
+from monitor.schema import event_definitions
 
 _SCHEMAS = "#/components/schemas/"
 _EVENT = {"$ref": f"{_SCHEMAS}Event"}
@@ -22,10 +22,7 @@ EVENTS_BODY = {
 
 def describe_api(app: FastAPI, vocabulary: Vocabulary) -> Json:
     document = get_openapi(title=app.title, version=app.version, description=app.description, routes=app.routes)
-    references, events = models_json_schema(
-        [(event, "validation") for event in vocabulary.values()], ref_template=_SCHEMAS + "{model}"
-    )
     components = document["components"]
-    components["schemas"] |= events["$defs"] | {"Event": {"anyOf": list(references.values())}}
+    components["schemas"] |= event_definitions(vocabulary, _SCHEMAS)
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     return document | {"security": [{"token": []}]}

@@ -1,0 +1,1 @@
+"""MQTT: events in; alerts, readings and state out."""

@@ -1,0 +1,1 @@
+"""Alerts out: signed webhooks, and chat or e-mail through Apprise."""

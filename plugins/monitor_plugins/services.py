@@ -1,0 +1,118 @@
+"""What the network plugins share."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Sequence
+from itertools import count
+from typing import Any, ClassVar, Protocol
+
+from pydantic import model_validator
+
+from monitor.alerts import FiledAlert
+from monitor.analyzer import Json, Options
+from monitor.backoff import pause_after
+from monitor.errors import Busy
+from monitor.events import Event
+from monitor.plugin import Gateway
+from monitor.update import Update
+
+ALERT_CHECK_SECONDS = 30
+"""The store is looked at this often even unprompted, because a sink's queue of updates can overflow."""
+
+log = logging.getLogger(__name__)
+
+
+class Keeper(Protocol):
+    """The part of the gateway that a watcher needs."""
+
+    async def submit(self, meeting: str, events: Sequence[Event | Json]) -> Update: ...
+
+    async def load(self, key: str) -> Any: ...
+
+    async def save(self, key: str, value: Any) -> None: ...
+
+
+class OffUnlessSet(Options):
+    """The settings of a plugin that is off until its table has something in it."""
+
+    needs: ClassVar[tuple[str, ...]] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _on_when_set(cls, table: Json) -> Json:
+        missing = [name for name in cls.needs if not table.get(name)]
+        if table and missing and "enabled" not in table:
+            raise ValueError(f"{' and '.join(missing)} must be set too")
+        return {**table, "enabled": table.get("enabled", True) if table and not missing else False}
+
+
+class Problems:
+    """The problems of a plugin's parts, shown as its status, and logged when they begin."""
+
+    def __init__(self, plugin: str, gateway: Gateway) -> None:
+        self.by_part: dict[str, str] = {}
+        self._plugin = plugin
+        self._gateway = gateway
+
+    def note(self, part: str, problem: object) -> None:
+        """None says that the part is well."""
+        if problem is None:
+            self.by_part.pop(part, None)
+        elif (text := str(problem) or type(problem).__name__) != self.by_part.get(part):
+            log.warning("%s: %s: %s", self._plugin, part, text)
+            self.by_part[part] = text
+        self._gateway.report(self._plugin, "; ".join(map(": ".join, self.by_part.items())) or None)
+
+
+class Outbox:
+    """The alerts that one receiver has yet to get. It starts from now, and keeps its place across restarts."""
+
+    def __init__(self, gateway: Gateway, key: str) -> None:
+        self._gateway = gateway
+        self._key = key
+        self._position = 0
+        self._news = asyncio.Event()
+
+    async def open(self) -> None:
+        self._position = await self._gateway.load(self._key)
+        if self._position is None:
+            await self._advance(await self._gateway.last_alert_position())
+
+    def notice(self, update: Update) -> None:
+        if update.alerts:
+            self._news.set()
+
+    async def alerts(self) -> AsyncIterator[FiledAlert]:
+        """An alert counts as delivered when the next is asked for."""
+        while True:
+            self._news.clear()
+            # One at a time, so that one withdrawn or deleted during a long outage is not sent.
+            while filed := await self._gateway.alerts_after(self._position, 1):
+                if filed[0].alert.status != "withdrawn":
+                    yield filed[0]
+                await self._advance(filed[0].position)
+            await wait_for(self._news, ALERT_CHECK_SECONDS)
+
+    async def _advance(self, position: int) -> None:
+        self._position = position
+        await self._gateway.save(self._key, position)
+
+
+async def wait_for(event: asyncio.Event, seconds: float) -> None:
+    """Until the event is set, or the time is up."""
+    timer = asyncio.get_running_loop().call_later(seconds, event.set)
+    try:
+        await event.wait()
+    finally:
+        timer.cancel()
+
+
+async def submit_patiently(keeper: Keeper, meeting: str, events: Sequence[Event | Json]) -> Update:
+    """Waits while the meeting or the store is busy."""
+    failures = count(1)
+    while True:
+        try:
+            return await keeper.submit(meeting, events)
+        except Busy as error:
+            log.warning("Meeting %s: %s", meeting, error)
+            await asyncio.sleep(pause_after(next(failures)))
