@@ -91,12 +91,14 @@ class Reader(Generic[OptionsT]):
 
 @dataclass(frozen=True, slots=True)
 class Access:
-    """Who is asking: the admin, or the holder of a link to one meeting."""
+    """Who is asking: the admin, the admin of one workspace, or the holder of a link to one meeting."""
 
     role: Role
     meeting: str | None = None
     link: str | None = None
+    """The id of the link or workspace token."""
     name: str | None = None
+    workspace: str | None = None
 
 
 ADMIN = Access("admin")

@@ -1,10 +1,10 @@
-"""Who may do what: the admin token, and links that give one role in one meeting."""
+"""Who may do what: the admin token, workspace tokens, and links that give one role in one meeting."""
 
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 from urllib.parse import unquote
 
 from fastapi import Depends, WebSocket
@@ -15,6 +15,7 @@ from monitor.events import Role
 from monitor.plugin import ADMIN, Access
 from monitor.server.hub import Hub
 from monitor.settings import Settings
+from monitor.workspaces import within
 
 TOKEN_FILE = "admin-token"
 # A browser cannot set headers on a websocket, and a token in the URL would end up in proxies' logs.
@@ -37,14 +38,22 @@ async def hub_of(connection: HTTPConnection) -> Hub:
     return hub
 
 
-def require(*roles: Role) -> Callable[[HTTPConnection], Awaitable[Access]]:
-    """A dependency that admits the admin, and links with these roles to the route's `{meeting}`, if it has one."""
+def require(*roles: Role, scopes_itself: bool = False) -> Callable[[HTTPConnection], Awaitable[Access]]:
+    """A dependency that admits the admin and, to the route's `{meeting}`, its workspace and links with these roles.
+
+    A route with no `{meeting}` is the admin's alone, unless it `scopes_itself` by the `Access` that it is given.
+    """
 
     async def check(connection: HTTPConnection) -> Access:
-        access = await _identify(connection)
-        meeting = connection.path_params.get("meeting", access.meeting)
-        if access.role != "admin" and (access.role not in roles or meeting != access.meeting):
-            raise Forbidden("this link does not allow that")
+        access, path = await _identify(connection), connection.path_params
+        if "meeting" in path:
+            # Routes read their parameters after their dependencies, so none can see another workspace's id.
+            path["meeting"] = within(access.workspace, path["meeting"])
+            in_scope = access.meeting in (None, path["meeting"])
+        else:
+            in_scope = scopes_itself or access == ADMIN
+        if not in_scope or access.role not in ("admin", *roles):
+            raise Forbidden("this link or token does not allow that")
         return access
 
     return check
@@ -59,7 +68,7 @@ async def _identify(connection: HTTPConnection) -> Access:
     token = _token(connection)
     if secrets.compare_digest(token.encode(), connection.app.state.token.encode()):
         return ADMIN
-    if token and (access := await asyncio.to_thread((await hub_of(connection)).store.links.find, token)):
+    if token and (access := await asyncio.to_thread((await hub_of(connection)).store.tokens.find, token)):
         return access
     raise Unauthorized("send a valid token, as Authorization: Bearer TOKEN")
 
@@ -75,4 +84,7 @@ def _token(connection: HTTPConnection) -> str:
 TheHub = Annotated[Hub, Depends(hub_of)]
 Admin = Annotated[Access, Depends(require())]
 Watcher = Annotated[Access, Depends(require("view"))]
-Anyone = Annotated[Access, Depends(require("view", "contribute", "vote", "coach"))]
+Anyone = Annotated[Access, Depends(require(*get_args(Role)))]
+Manager = Annotated[Access, Depends(require(scopes_itself=True))]
+"""The admin or a workspace, on a route that shows only `access.workspace`'s things when that is set."""
+Holder = Annotated[Access, Depends(require(*get_args(Role), scopes_itself=True))]

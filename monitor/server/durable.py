@@ -4,12 +4,13 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from monitor.analyzer import Json
 from monitor.engine import Engine
 from monitor.events import Event
+from monitor.server.summary import summary_of
 from monitor.store import Store
 from monitor.toolkit import Toolkit
 from monitor.update import Update
+from monitor.workspaces import workspace_of
 
 REFOLD_BUDGET = 128
 """How many old events are refolded before live ones get their turn."""
@@ -19,7 +20,7 @@ class DurableMeeting:
     def __init__(self, id: str, store: Store, toolkit: Toolkit) -> None:
         self._id = id
         self._store = store
-        self.engine = Engine(toolkit, partial(store.memories, excluding=id))
+        self.engine = Engine(toolkit, partial(store.memories, workspace=workspace_of(id), excluding=id))
         self.is_sound = True
         """False once the engine may be ahead of the store. The meeting must then be loaded again."""
         self._clock_set_at = time.time()
@@ -37,25 +38,8 @@ class DurableMeeting:
         self.is_sound = False
         change = engine.accept(fresh, round(self.clock(), 3), REFOLD_BUDGET)
         if change.update.seq > change.update.after:
-            self._store.commit(self._id, change, engine.bookmark, self._summary())
+            self._store.commit(self._id, change, engine.bookmark, summary_of(engine))
         self.is_sound = True
         if engine.now != before:
             self._clock_set_at = arrival
         return change.update
-
-    def _summary(self) -> Json:
-        transcript = self.engine.transcript
-        alerts = [item.alert for item in self.engine.history.by_id.values()]
-        return {
-            "title": transcript.info.title,
-            "kind": transcript.info.kind,
-            "group": transcript.info.group,
-            "ended": transcript.ended_at is not None,
-            "utterances": len(transcript.said),
-            "alerts": sum(alert.status != "withdrawn" for alert in alerts),
-            "open_alerts": [
-                {"kind": alert.kind, "severity": alert.severity, "message": alert.message}
-                for alert in alerts
-                if alert.status == "active" and not alert.acknowledged
-            ],
-        }

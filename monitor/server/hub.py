@@ -22,7 +22,7 @@ from monitor.store import Store
 from monitor.toolkit import Toolkit
 from monitor.update import Update
 
-MEETING_ID = re.compile(r"\w[\w.:@+-]{0,199}")
+MEETING_ID = re.compile(r"([\w-]{1,40}~)?\w[\w.:@+-]{0,199}")
 MAX_BATCH_EVENTS = 50_000
 PARSED_ON_THE_LOOP = 8
 """A batch this small costs less to validate than to hand to a thread."""
@@ -92,15 +92,15 @@ class Hub:
         await asyncio.to_thread(self.store.save_state, key, value)
 
     async def delete(self, meeting: str) -> None:
-        self._revoked.update(access.link for access in await asyncio.to_thread(self.store.links.of, meeting))
+        self._revoked.update(access.link for access in await asyncio.to_thread(self.store.tokens.of, meeting))
         await self._room(meeting).delete()
         for listener in self.deletion_listeners:
             listener(meeting)
 
-    async def revoke(self, meeting: str, link: str) -> None:
-        await asyncio.to_thread(self.store.links.revoke, meeting, link)
+    async def revoke(self, meeting: str | None, link: str) -> None:
+        await asyncio.to_thread(self.store.tokens.revoke, meeting, link)
         self._revoked.add(link)  # for sockets that are open already
-        for viewer in self._room(meeting).viewers:
+        for viewer in [viewer for room in self._rooms.values() for viewer in room.viewers]:
             if viewer.access.link == link:
                 viewer.close("This link has been revoked.")
 
@@ -118,7 +118,7 @@ class Hub:
 
     def _parse(self, values: Sequence[Event | Json], access: Access) -> list[Event]:
         events = parse_events(values, self.toolkit.vocabulary)
-        if access.link is None:
+        if access.role == "admin" or access.link is None:
             return events
         for event in events:
             if access.role not in event.senders:

@@ -17,8 +17,9 @@ from monitor.events import Delete, Event, Utterance
 from monitor.parsing import dump_event, installed_vocabulary
 from monitor.store import tables
 from monitor.store.database import Database
-from monitor.store.links import Links
+from monitor.store.tokens import Tokens
 from monitor.transcript import Record
+from monitor.workspaces import workspace_of
 
 MAX_RECALLED = 500
 # A deleted utterance keeps these, because the places of other events depend on them.
@@ -45,7 +46,7 @@ class Store:
             self._database = Database(folder)
         except OSError as error:
             raise MonitorError(f"The data folder {folder} cannot be used: {error.strerror}") from error
-        self.links = Links(self._database)
+        self.tokens = Tokens(self._database)
 
     def close(self) -> None:
         self._database.close()
@@ -57,7 +58,9 @@ class Store:
         deleted = [record.event.id for record in change.records if isinstance(record.event, Delete)]
         with self._database.writing() as connection:
             if bookmark.seq == 1:
-                connection.execute(insert(tables.meetings), {"id": meeting, "created": now, **row})
+                connection.execute(
+                    insert(tables.meetings), {"id": meeting, "workspace": workspace_of(meeting), "created": now, **row}
+                )
             else:
                 connection.execute(_UPDATE_MEETING, {"meeting": meeting, **row})
             if change.records:
@@ -94,9 +97,10 @@ class Store:
             return [record.event for record in stored.records]
         raise NotFound(f"there is no meeting {meeting}")
 
-    def meetings(self, limit: int | None = None, offset: int = 0) -> list[Json]:
-        """Summaries, the most recently changed first."""
+    def meetings(self, limit: int | None = None, offset: int = 0, workspace: str | None = None) -> list[Json]:
+        """Summaries, the most recently changed first: all, or one workspace's."""
         query = select(tables.meetings).order_by(tables.meetings.c.updated.desc()).limit(limit).offset(offset)
+        query = query.filter_by(workspace=workspace) if workspace else query
         with self._database.reading() as connection:
             rows = connection.execute(query).all()
         return [{"id": row.id, "created": row.created, "updated": row.updated, **row.summary} for row in rows]
@@ -121,10 +125,13 @@ class Store:
                 raise NotFound(f"there is no meeting {meeting}")
         self._database.purge()
 
-    def memories(self, analyzer: str, topic: str, excluding: str | None = None) -> list[Json]:
-        """What an analyzer has remembered under a topic, the newest meeting first."""
+    def memories(
+        self, analyzer: str, topic: str, workspace: str | None = None, excluding: str | None = None
+    ) -> list[Json]:
+        """What an analyzer has remembered under a topic in one workspace, or outside all, the newest meeting first."""
         query = select(tables.memories.c.body).filter_by(analyzer=analyzer, topic=topic).join(tables.meetings)
-        query = query.where(tables.meetings.c.id != excluding).order_by(tables.meetings.c.created.desc())
+        query = query.where(tables.meetings.c.id != excluding, tables.meetings.c.workspace == workspace)
+        query = query.order_by(tables.meetings.c.created.desc())
         with self._database.reading() as connection:
             return list(connection.scalars(query.limit(MAX_RECALLED)))
 

@@ -15,12 +15,14 @@ meetings = Table(
     "meetings",
     metadata,
     Column("id", Text, primary_key=True),
+    Column("workspace", Text),
     Column("created", Double, nullable=False),
     Column("updated", Double, nullable=False),
     Column("bookmark", JSON, nullable=False),
     Column("summary", JSON, nullable=False),
     Column("ended", Boolean, nullable=False),
     Index("meetings_by_update", "updated"),
+    Index("meetings_by_workspace", "workspace"),
 )
 
 events = Table(
@@ -56,15 +58,16 @@ memories = Table(
     Index("memories_by_topic", "analyzer", "topic"),
 )
 
-links = Table(
-    "links",
+tokens = Table(
+    "tokens",
     metadata,
     Column("id", Text, primary_key=True),
-    _meeting(primary_key=False),
-    Column("token_hash", Text, nullable=False, unique=True),
+    Column("hash", Text, nullable=False, unique=True),
     Column("role", Text, nullable=False),
+    Column("meeting", Text, ForeignKey("meetings.id", ondelete="CASCADE")),
+    Column("workspace", Text),
     Column("name", Text),
-    Index("links_by_meeting", "meeting"),
+    Index("tokens_by_meeting", "meeting"),
 )
 
 plugin_state = Table(

@@ -4,7 +4,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from monitor.analyzer import Json
-from monitor.server.access import Admin, Anyone, TheHub
+from monitor.server.access import Admin, Anyone, Manager, TheHub
 from monitor.server.messages import json_response, read_body, take_message
 from monitor.server.openapi import EVENTS_BODY
 
@@ -14,12 +14,12 @@ router = APIRouter(prefix="/api/meetings", tags=["meetings"])
 @router.get("")
 async def list_meetings(
     hub: TheHub,
-    access: Admin,
+    access: Manager,
     limit: Annotated[int, Query(ge=1, le=1000)] = 200,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> Response:
     """Summaries of the meetings, the most recently changed first."""
-    return json_response(await asyncio.to_thread(hub.store.meetings, limit, offset))
+    return json_response(await asyncio.to_thread(hub.store.meetings, limit, offset, access.workspace))
 
 
 @router.post("/{meeting}/events", openapi_extra=EVENTS_BODY)

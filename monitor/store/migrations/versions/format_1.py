@@ -15,6 +15,7 @@ def upgrade() -> None:
     op.create_table(
         "meetings",
         Column("id", Text, primary_key=True),
+        Column("workspace", Text),
         Column("created", Double, nullable=False),
         Column("updated", Double, nullable=False),
         Column("bookmark", JSON, nullable=False),
@@ -22,6 +23,7 @@ def upgrade() -> None:
         Column("ended", Boolean, nullable=False),
     )
     op.create_index("meetings_by_update", "meetings", ["updated"])
+    op.create_index("meetings_by_workspace", "meetings", ["workspace"])
     op.create_table(
         "events",
         meeting(),
@@ -50,12 +52,13 @@ def upgrade() -> None:
     )
     op.create_index("memories_by_topic", "memories", ["analyzer", "topic"])
     op.create_table(
-        "links",
+        "tokens",
         Column("id", Text, primary_key=True),
-        meeting(primary_key=False),
-        Column("token_hash", Text, nullable=False, unique=True),
+        Column("hash", Text, nullable=False, unique=True),
         Column("role", Text, nullable=False),
+        Column("meeting", Text, ForeignKey("meetings.id", ondelete="CASCADE")),
+        Column("workspace", Text),
         Column("name", Text),
     )
-    op.create_index("links_by_meeting", "links", ["meeting"])
+    op.create_index("tokens_by_meeting", "tokens", ["meeting"])
     op.create_table("plugin_state", Column("key", Text, primary_key=True), Column("value", JSON, nullable=False))
