@@ -1,0 +1,57 @@
+import { fill, form, h } from "../lib/dom.js";
+import { LiveMeeting } from "../lib/live.js";
+import { inputView } from "../views/audio-input.js";
+import { Microphone } from "../views/microphone.js";
+
+export function show(root, { meetingId, access, signal }) {
+  const meeting = new LiveMeeting(meetingId, access, signal);
+  const microphone = new Microphone(meetingId, draw);
+  const title = h("h1", {}, "Speak");
+  const name = h("input", { name: "name", maxlength: 150, placeholder: "Leave empty if several people share it" });
+  const devices = h("select", { name: "deviceId" });
+  const choice = h("label", { hidden: true }, "Microphone", devices);
+  const button = h("button", { class: "primary" });
+  const notice = h("p", { class: "problem", role: "status" });
+  const level = h("div");
+
+  async function toggle(fields) {
+    if (microphone.isOn) return microphone.stop();
+    button.disabled = true;
+    await microphone.start(fields).finally(() => (button.disabled = false));
+    if (signal.aborted) microphone.stop();
+    await listDevices();
+  }
+
+  // Browsers name the devices only once the microphone has been allowed.
+  async function listDevices() {
+    const found = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
+    const inputs = found.filter((device) => device.kind === "audioinput" && device.label);
+    const chosen = devices.value;
+    fill(devices, inputs.map(({ deviceId, label }) => h("option", { value: deviceId, selected: deviceId === chosen }, label)));
+    choice.hidden = inputs.length < 2;
+  }
+
+  function draw() {
+    const status = microphone.isOn && meeting.statuses[microphone.topic];
+    document.title = `${microphone.isOn ? "● " : ""}${(title.textContent = meeting.info.title ?? "Speak")}`;
+    setText(button, microphone.isOn ? "Turn the microphone off" : "Turn the microphone on");
+    setText(notice, microphone.notice || (meeting.info.ended ? "The meeting has ended." : ""));
+    button.hidden = Boolean(meeting.info.ended) && !microphone.isOn;
+    name.disabled = devices.disabled = microphone.isOn;
+    fill(level, status && inputView(status, meeting));
+  }
+
+  meeting.subscribe(draw);
+  signal.addEventListener("abort", () => microphone.stop());
+  navigator.mediaDevices?.addEventListener("devicechange", listDevices, { signal });
+  const who = access.name ? h("p", {}, "You speak as ", h("strong", {}, access.name), ".") : h("label", {}, "Your name", name);
+  const about = h("p", { class: "muted small" }, "While the microphone is on, what it hears is written into the meeting's transcript.");
+  fill(root, h("div", { class: "card narrow stack" }, title, form(toggle, who, choice, button), level, notice, about));
+  draw();
+  return listDevices();
+}
+
+// Rewriting unchanged text would make a screen reader say it again.
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

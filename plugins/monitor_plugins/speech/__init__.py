@@ -1,0 +1,1 @@
+"""Speech to utterances: microphones, browsers and recordings."""

@@ -1,0 +1,135 @@
+"""Whisper on one short stretch of speech, at a fraction of the cost of its 30-second window."""
+
+import os
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from monitor.errors import BadInput, MonitorError
+from monitor_plugins.speech.audio import RATE, Samples
+from monitor_plugins.speech.models import model_folder
+from monitor_plugins.speech.options import SpeechOptions
+
+FULL_WINDOW_SECONDS = 30
+WINDOW_SECONDS = 10
+"""The speech is padded to this with silence. With less, Whisper misses the end and says it all again."""
+DRAFT_PADDING_SECONDS, DRAFT_WINDOW_SECONDS = 2, 5
+BEAM = 2
+TOKENS_A_SECOND, SPARE_TOKENS = 7, 12
+END_SECONDS = 0.3
+MAX_PROMPT_TOKENS = 64
+MAX_WORKERS = 8
+REPEATS_AT_COMPRESSION = 1.9
+SILENT_AT, DOUBTFUL_BELOW, NONSENSE_BELOW = 0.6, -1.0, -1.7
+
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class _Attempt:
+    text: str
+    loops: bool
+    is_speech: bool
+
+
+class Recogniser:
+    """Shared by all streams of a process. It keeps nothing of what it has heard."""
+
+    def __init__(self, model: str, device: str, threads: int) -> None:
+        from faster_whisper import WhisperModel
+
+        self._workers = min(max(1, (os.cpu_count() or 1) // threads), MAX_WORKERS)
+        self._working: list[None] = []
+        folder = model_folder(model)
+        try:
+            self._whisper = WhisperModel(
+                str(folder), device, compute_type="int8", cpu_threads=threads, num_workers=self._workers
+            )
+            self._encode(np.zeros(1, np.float32), 1)  # a missing CUDA library shows only now
+        except (RuntimeError, ValueError) as error:
+            advice = " A GPU needs NVIDIA's driver and cuBLAS for CUDA 12." if device == "cuda" else ""
+            raise MonitorError(f"The speech model {model} cannot run on {device}: {error}.{advice}") from error
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether more work now could hold up another stream."""
+        return len(self._working) >= max(1, self._workers - 1)
+
+    def check_language(self, language: str) -> None:
+        if language not in (known := self._whisper.supported_languages):
+            raise BadInput(f"settings of speech: language: this model knows {', '.join(sorted(known))}, or use auto")
+
+    def detect_language(self, samples: Samples) -> tuple[str, float]:
+        """The likeliest language and its probability."""
+        if not self._whisper.model.is_multilingual:
+            return "en", 1
+        token, probability = self._whisper.model.detect_language(self._encode(samples, WINDOW_SECONDS))[0][0]
+        return token.strip("<|>"), probability
+
+    def transcribe(self, samples: Samples, language: str, context: str = "", hurry: bool = False) -> str:
+        """`context` is taken as what was said before. Empty if there are no words."""
+        with self._at_work():
+            attempt = self._attempt(samples, language, context, WINDOW_SECONDS, 1 if hurry else BEAM)
+            if attempt.loops:
+                attempt = self._attempt(samples, language, "", FULL_WINDOW_SECONDS, BEAM, no_repeat_ngram_size=4)
+        return attempt.text if attempt.is_speech else ""
+
+    def draft(self, samples: Samples, language: str, context: str) -> str:
+        window = max(len(samples) / RATE + DRAFT_PADDING_SECONDS, DRAFT_WINDOW_SECONDS)
+        with self._at_work():
+            attempt = self._attempt(samples, language, context, window, 1)
+        return attempt.text if attempt.is_speech and not attempt.loops else ""
+
+    @contextmanager
+    def _at_work(self) -> Iterator[None]:
+        self._working.append(None)  # a list, because appending is atomic
+        try:
+            yield
+        finally:
+            self._working.pop()
+
+    def _encode(self, samples: Samples, window: float) -> Any:
+        padded = np.pad(samples, (0, max(0, int(window * RATE) - len(samples))))
+        return self._whisper.encode(self._whisper.feature_extractor(padded, padding=0))
+
+    def _attempt(
+        self, samples: Samples, language: str, context: str, window: float, beam: int, **search: int
+    ) -> _Attempt:
+        from faster_whisper.tokenizer import Tokenizer
+
+        tokenizer = Tokenizer(self._whisper.hf_tokenizer, self._whisper.model.is_multilingual, "transcribe", language)
+        before = [tokenizer.sot_prev, *tokenizer.encode(f" {context}")[-MAX_PROMPT_TOKENS:]] if context else []
+        seconds = len(samples) / RATE
+        # Other languages, and above all other scripts, take more tokens for a word.
+        limit = int(seconds * TOKENS_A_SECOND * (1 if language == "en" else 3) + SPARE_TOKENS)
+        # Timestamps are left on: having placed the end of the speech, the model stops instead of repeating.
+        (result,) = self._whisper.model.generate(
+            self._encode(samples, window),
+            [before + tokenizer.sot_sequence],
+            beam_size=beam,
+            max_length=max(2 * limit, limit + len(before) + len(tokenizer.sot_sequence)),
+            return_scores=True,
+            return_no_speech_prob=True,
+            **search,
+        )
+        tokens, score = result.sequences_ids[0], result.scores[0]
+        end = tokenizer.timestamp_begin + max(1, (seconds - END_SECONDS) / self._whisper.time_precision)
+        length = next((index for index, token in enumerate(tokens) if token >= end), len(tokens))
+        text = tokenizer.decode(tokens[:length]).strip()
+        repeats = len(text.encode()) > REPEATS_AT_COMPRESSION * len(zlib.compress(text.encode()))
+        is_noise = score < (DOUBTFUL_BELOW if result.no_speech_prob > SILENT_AT else NONSENSE_BELOW)
+        return _Attempt(text, repeats or length >= limit, not is_noise and any(map(str.isalnum, text)))
+
+
+def load_recogniser(options: SpeechOptions) -> Recogniser:
+    with _loading:
+        return _load(options.model, options.device, options.threads)
+
+
+_load = cache(Recogniser)
