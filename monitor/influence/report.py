@@ -29,7 +29,8 @@ def influence_report(
         raise BadInput(f"permutations must be from 0 to {MAX_PERMUTATIONS:,}")
     random = np.random.default_rng(seed)
     by_condition = split(answers, lambda answer: answer.condition)
-    contrasts = [_named(conditions, list(by_condition))] if conditions else _all_pairs(list(by_condition))
+    named = [condition for condition in by_condition if condition]
+    contrasts = [_chosen(conditions, named)] if conditions else combinations(named, 2)
     report: Json = {name: [] for name in ("weights", "statistics", "pairs", "pooled", "tests", "untested")}
     panels: dict[str | None, list[Panel]] = {condition: [] for condition in by_condition}
     for (group, condition), part in split(answers, lambda answer: (answer.group, answer.condition)).items():
@@ -41,7 +42,8 @@ def influence_report(
             report[name] += [{"group": group, "condition": condition} | row for row in rows]
     for condition, its_panels in panels.items():
         report["pooled"] += [{"condition": condition} | row for row in _pooled(its_panels, random)]
-    if permutations and not conditions and len(by_condition) > MOST_CONDITIONS_PAIRED:
+    if permutations and not conditions and len(named) > MOST_CONDITIONS_PAIRED:
+        contrasts = []
         report["untested"].append({"reason": f"with over {MOST_CONDITIONS_PAIRED} conditions, name two to compare"})
     for first, second in contrasts if permutations else ():
         ones, twos = (split(by_condition[each], lambda answer: answer.group) for each in (first, second))
@@ -51,12 +53,8 @@ def influence_report(
     return report | _decisions(answers)
 
 
-def _all_pairs(conditions: list[str | None]) -> list[tuple[str | None, str | None]]:
-    return list(combinations(conditions, 2)) if len(conditions) <= MOST_CONDITIONS_PAIRED else []
-
-
-def _named(wanted: tuple[str, str], conditions: list[str | None]) -> tuple[str | None, str | None]:
-    known = {condition.casefold(): condition for condition in conditions if condition}
+def _chosen(wanted: tuple[str, str], conditions: list[str]) -> tuple[str, str]:
+    known = {condition.casefold(): condition for condition in conditions}
     first, second = (known.get(name.strip().casefold()) for name in wanted)
     if first is None or second is None or first == second:
         raise BadInput(f"name two different conditions from these: {', '.join(known.values()) or 'there are none'}")

@@ -9,10 +9,18 @@ from monitor.analyzer import Json
 from monitor.analyzers.alignment.metrics import NO_SPEAKER, Codes, Totals, share
 from monitor.analyzers.alignment.space import ConceptSpace
 from monitor.analyzers.alignment.wording import Remark
+from monitor.analyzers.attribution import Attribution
 from monitor.shared import Shared
 
 MOST_LISTED = 8
 USES_TO_BE_DROPPED = 3
+# These count in the metrics like any other word, but tell a reader nothing about what was discussed.
+UNTELLING = frozenset(
+    """two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred thousand zero first
+    second last next bit way ways time times point people good better nice fine great little big able want wanted
+    wants need needs needed say says said saying see seen look looks looking make makes made making use used using
+    put take takes give come comes try trying tell talk talking thought seem seems suppose work works""".split()  # noqa: SIM905
+)
 
 
 class Recurrence(Shared):
@@ -21,7 +29,10 @@ class Recurrence(Shared):
     def __init__(self, remarks: Sequence[Remark], concepts: list[str]) -> None:
         self.remarks = remarks
         self.space = ConceptSpace(remarks, concepts)
-        self.names = list(dict.fromkeys(remark.speaker for remark in remarks if remark.speaker))
+        unnamed = sum(remark.seconds for remark in remarks if remark.speaker is None)
+        attributed = remarks if Attribution(sum(remark.seconds for remark in remarks), unnamed).is_enough else ()
+        self.names = list(dict.fromkeys(remark.speaker for remark in attributed if remark.speaker))
+        """Empty if too little of the talk has a speaker."""
         codes: dict[str | None, int] = {name: code for code, name in enumerate(self.names)}
         self.speakers: Codes = np.array([codes.get(remark.speaker, NO_SPEAKER) for remark in remarks], np.intp)
         self.vectors = self.space.project(remarks)
@@ -95,6 +106,8 @@ class Recurrence(Shared):
         recent = {term for remark in self.remarks[len(self.remarks) // 2 :] for term in remark.terms}
         recurring, dropped = [], []
         for term, users in self.users.items():
+            if self.spellings[term] in UNTELLING or term.isdigit():
+                continue
             if term not in recent and len(users) >= USES_TO_BE_DROPPED:
                 dropped.append(self.spellings[term])
             elif term in recent and len(set(users) if len(self.names) > 1 else users) > 1:

@@ -38,11 +38,16 @@ class ConceptSpace(Shared):
 
     def project(self, remarks: Sequence[Remark]) -> Floats:
         """A unit vector for each of the remarks that the space was built on. Zero if it is like no key concept."""
-        return _unit(self._incidence([remark.terms for remark in remarks]) @ self._similarity)
+        return _unit((self._incidence([remark.terms for remark in remarks]) @ self._similarity).toarray())
 
     def project_new(self, remark: Remark) -> Floats:
         """The same for a later remark, from those of its terms that the space knows."""
-        return _unit(self._similarity[[self._rows[term] for term in remark.terms if term in self._rows]].sum(axis=0))
+        vector, matrix = np.zeros(len(self.concepts)), self._similarity
+        for term in remark.terms:
+            if (row := self._rows.get(term)) is not None:
+                cells = slice(matrix.indptr[row], matrix.indptr[row + 1])  # scipy's own indexing is far slower
+                vector[matrix.indices[cells]] += matrix.data[cells]
+        return _unit(vector)
 
     def _incidence(self, passages: Sequence[Collection[str]]) -> Any:
         from scipy.sparse import csr_array
@@ -52,19 +57,17 @@ class ConceptSpace(Shared):
         return csr_array((np.ones(len(columns)), columns, starts), shape=(len(passages), len(self._rows)))
 
 
-def _term_similarity(contexts: Any, concepts: int) -> Floats:
-    """Terms by key concepts: the odds ratio of sharing a context. The concepts are the first columns of `contexts`."""
+def _term_similarity(contexts: Any, concepts: int) -> Any:
+    """Sparse, terms by key concepts: the odds ratio of sharing a context. The concepts are the first terms."""
     total, terms = contexts.shape
     counts = np.bincount(contexts.indices, minlength=terms)
-    together = (contexts.T @ contexts[:, :concepts]).tocoo()
-    term, concept, both = together.row, together.col, together.data
+    matrix = (contexts.T @ contexts[:, :concepts]).tocsr()
+    term, concept, both = np.repeat(np.arange(terms), np.diff(matrix.indptr)), matrix.indices, matrix.data
     only_term, only_concept = counts[term] - both, counts[concept] - both
     cells = np.array([total - both - only_term - only_concept, only_term, only_concept])
     cells[cells == 0] = total  # a probability of 0 counts as 1
-    similarity = np.zeros((terms, concepts))
-    similarity[term, concept] = both * cells[0] / (cells[1] * cells[2])
-    np.fill_diagonal(similarity, 0)
-    return similarity
+    matrix.data = (term != concept) * both * cells[0] / (cells[1] * cells[2])
+    return matrix
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -16,7 +16,7 @@ LEAST_PAIRS = 255
 LEAST_OWN_PAIRS = 30
 LEAST_SHARED_PART = 0.3
 
-# Fitted by tests/bench/alignment_alert.py on AMI (Carletta et al. 2005) and ICSI (Janin et al. 2003).
+# Fitted by tests/bench/alignment/fit_alert.py on AMI (Carletta et al. 2005) and ICSI (Janin et al. 2003).
 TALKING_PAST = Rule(raise_at=0.5, clear_at=0.4, persistence=180, recovery=60, cooldown=600, severity="info")
 LOOSE_GAP = 0.3
 

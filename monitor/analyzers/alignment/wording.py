@@ -23,12 +23,14 @@ class Remark(Shared):
     """Each term, with a word by which it was said."""
     contexts: list[list[str]]
     """The distinct terms of each run of three sentences."""
+    seconds: float
 
     @classmethod
-    def of(cls, id: str, speaker: str | None, sentences: list[dict[str, str]]) -> "Remark":
+    def of(cls, id: str, speaker: str | None, sentences: list[dict[str, str]], seconds: float = 0) -> "Remark":
         starts = range(max(1, len(sentences) - WINDOW_SENTENCES + 1))
         contexts = [list(dict.fromkeys(chain(*sentences[at : at + WINDOW_SENTENCES]))) for at in starts]
-        return cls(id, speaker, {term: word for sentence in sentences for term, word in sentence.items()}, contexts)
+        terms = {term: word for sentence in sentences for term, word in sentence.items()}
+        return cls(id, speaker, terms, contexts, seconds)
 
 
 class Wording(Shared):
@@ -41,7 +43,7 @@ class Wording(Shared):
 
     def remark(self, turn: Turn) -> Remark:
         parts = turn.text.sentences if len(turn.text.sentences) > WINDOW_SENTENCES else [turn.text]
-        return Remark.of(turn.id, turn.speaker, [self._terms(part) for part in parts])
+        return Remark.of(turn.id, turn.speaker, [self._terms(part) for part in parts], turn.seconds)
 
     def sentences(self, document: str) -> list[dict[str, str]]:
         return [self._terms(sentence) for sentence in self._language.read(document).sentences]

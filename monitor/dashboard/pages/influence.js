@@ -14,7 +14,7 @@ const STATISTICS = {
 };
 
 export async function show(root, { meetingId, access }) {
-  useStylesheet("styles/decisions.css");
+  useStylesheet("static/styles/decisions.css");
   const body = h("div", { class: "stack" });
   const load = async (...request) => {
     fill(body, h("p", { class: "muted", role: "status" }, "Working…"));
@@ -49,21 +49,21 @@ function groupView(report, group) {
   const within = (rows, condition) => ofGroup(rows).filter((row) => row.condition === condition);
   const untested = ofGroup(report.untested).map((row) => h("p", { class: "muted small" }, `${row.member} is not compared from ${contrast(row)}: ${row.reason}.`));
   return [
-    conditions.map((condition) => conditionView(condition, within(report.weights, condition), within(report.statistics, condition))),
-    conditions.length > 1 && card("Between conditions", testsView(ofGroup(report.tests)), untested),
+    conditions.map((condition) => conditionView(condition ?? (conditions.length > 1 ? "No condition" : "Influence"), within(report.weights, condition), within(report.statistics, condition))),
+    conditions.filter(Boolean).length > 1 && card("Between conditions", testsView(ofGroup(report.tests)), untested),
   ];
 }
 
-function conditionView(condition, weights, statistics) {
+function conditionView(title, weights, statistics) {
   const members = membersOf(weights);
   const reasons = [...new Set(weights.map((row) => row.reason).filter(Boolean))].map((reason) => h("p", { class: "muted" }, `Not known: ${reason}.`));
-  if (weights.every((row) => row.weight === null)) return card(condition ?? "Influence", reasons);
+  if (weights.every((row) => row.weight === null)) return card(title, reasons);
   const byPair = new Map(weights.map((row) => [JSON.stringify([row.member, row.toward]), row]));
   const weight = (row) => (row.weight === null ? "not known" : h(row.clear ? "strong" : "span", {}, withInterval(row.weight, row)));
   const weightRow = (member) => [member, ...members.map((toward) => weight(byPair.get(JSON.stringify([member, toward]))))];
   const distances = statistics.filter((row) => row.value !== null).map((row) => [row.member, statisticName(row), withInterval(row.value, row)]);
   return card(
-    condition ?? "Influence",
+    title,
     h("div", { class: "drawings" }, influenceGraph(weights), ternaryPlot(weights)),
     dataTable(["Weight (95% interval)", ...members.map((name) => `on ${name}`)], members.map(weightRow)),
     reasons,
@@ -79,6 +79,6 @@ function testsView(tests) {
   return tests.length > 0 && [table(tests.filter((test) => !isFine(test))), finer];
 }
 
-const contrast = ({ first, second }) => `${first ?? "no condition"} to ${second ?? "no condition"}`;
+const contrast = ({ first, second }) => `${first} to ${second}`;
 const statisticName = ({ statistic }) => h("span", { title: label(statistic) }, STATISTICS[statistic]);
 const card = (title, ...children) => h("section", { class: "card stack", "aria-label": title }, h("h2", {}, title), children);

@@ -3,15 +3,15 @@ import { api, meetingPath } from "../lib/api.js";
 import { fill, form, h, useStylesheet } from "../lib/dom.js";
 import { count, percent } from "../lib/format.js";
 import { address } from "../lib/links.js";
+import { SPEAKER_COLORS } from "../lib/live.js";
 import { RecurrenceMap } from "../views/recurrence-map.js";
 import { metricsTable } from "../views/recurrence-metrics.js";
 
-const SPEAKER_COLORS = 10;
 const MOST_IN_LEGEND = 30;
 const colorOf = (speaker) => (speaker < 0 ? "muted" : `speaker-${speaker % SPEAKER_COLORS}`);
 
 export async function show(root, { meetingId }) {
-  useStylesheet("styles/alignment.css");
+  useStylesheet("static/styles/alignment.css");
   const [plot, facts, concepts] = [h("div", { class: "card stack" }), h("div", { class: "card stack" }), h("datalist", { id: "concepts" })];
   const cell = h("section", { class: "card stack", "aria-label": "Chosen cell", "aria-live": "polite" });
   const get = (rest, fields) => api(meetingPath(meetingId, `/recurrence${rest}?${new URLSearchParams(fields)}`));

@@ -6,7 +6,7 @@ import { pollResult } from "../views/poll-result.js";
 const ROUNDS = { before: "Before the discussion", after: "After the discussion" };
 
 export function show(root, { meetingId, access, signal }) {
-  useStylesheet("styles/decisions.css");
+  useStylesheet("static/styles/decisions.css");
   const meeting = new LiveMeeting(meetingId, access, signal);
   const [title, status] = [h("h1"), h("p", { class: "muted", role: "status" }, "Connecting…")];
   const list = h("div", { class: "stack" });

@@ -41,10 +41,9 @@ export default {
   },
 };
 
-function headline({ standing, scope, utterances, shared }) {
-  const unjudged = shared ? "Too little back and forth to judge" : "No speakers are named, so only concepts are shown";
+function headline({ standing, scope, utterances, reason }) {
   return [
-    h("p", { class: standing ? "big" : "muted" }, STANDING[standing] ?? unjudged),
+    h("p", { class: standing ? "big" : "muted" }, STANDING[standing] ?? reason ?? "Too little back and forth to judge."),
     h("p", { class: "muted small" }, scope === "window" ? `Over the last ${count(utterances, "utterance")}.` : "Over the whole meeting."),
   ];
 }

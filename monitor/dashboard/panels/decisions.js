@@ -18,7 +18,7 @@ export default {
   showsWithoutReading: true,
   applies: (meeting) => Boolean(meeting.readings.decisions) || (meeting.isAdmin && !meeting.info.ended),
   mount(body, meeting) {
-    useStylesheet("styles/decisions.css");
+    useStylesheet("static/styles/decisions.css");
     const [present, earlier, influence] = [0, 1, 2].map(() => h("div", { class: "stack" }));
     const past = h("details", {}, h("summary", {}, "Earlier questions"), earlier);
     const controls = h("div", { class: "stack" }, meeting.isAdmin && [questionForm(meeting), votersForm(meeting)]);

@@ -1,10 +1,10 @@
 // One group's weights in one condition, drawn as a graph and, for three members, as a ternary plot.
 import { h, svg } from "../lib/dom.js";
+import { SPEAKER_COLORS } from "../lib/live.js";
 
 const [WIDTH, HEIGHT, NODE] = [400, 330, 17];
-const SPEAKER_COLORS = 10;
 const inkOf = (at) => `var(--speaker-${at % SPEAKER_COLORS})`;
-const short = (name) => (name.length > 14 ? `${name.slice(0, 13)}…` : name);
+export const short = (name) => (name.length > 14 ? `${name.slice(0, 13)}…` : name);
 
 export const membersOf = (weights) => [...new Set(weights.map((row) => row.member))].sort();
 
@@ -35,9 +35,10 @@ export function influenceGraph(weights) {
       svg("text", { x: members.length === 2 ? cx : x, y: Math.abs(y - cy) < 25 ? cy + 30 : y, class: "over" }, short(name)),
     ];
   };
+  const doubt = isSmall ? "A dashed one could be chance." : "Those that could be chance are left out.";
   return figure(
     "Influence graph",
-    `An arrow points to the one who is moved. ${isSmall ? "A dashed one" : "Those that"} could be chance${isSmall ? "" : " are left out"}. Circles hold each member's weight on their own view.`,
+    `An arrow points to the one who is moved. ${doubt} Circles hold each member's weight on their own view.`,
     edges.map((row) => arrow(row, place(row.toward), place(row.member), inkOf(members.indexOf(row.toward)), isSmall)),
     members.map(node),
   );
@@ -62,16 +63,20 @@ function arrow(row, [x, y], [toX, toY], ink, showsWeight) {
 export function ternaryPlot(weights) {
   const members = membersOf(weights);
   if (members.length !== 3) return null;
-  const corners = [[200, 45], [335, 279], [65, 279]];
+  const corners = [[200, 75], [298, 245], [102, 245]]; // with room around them, where negative weights fall
   const place = (shares) => [0, 1].map((axis) => shares.reduce((sum, share, at) => sum + share * corners[at][axis], 0));
-  const corner = (name, at) => svg("text", { x: corners[at][0], y: corners[at][1] + (at ? 30 : -30), style: `fill: ${inkOf(at)}` }, short(name));
+  const corner = (name, at) => {
+    const [x, y] = corners[at];
+    const style = `fill: ${inkOf(at)}; font-weight: 650; text-anchor: ${at === 2 ? "end" : "start"}`;
+    return svg("text", { x: x + (at === 2 ? -14 : 14), y, style }, short(name));
+  };
   const spoke = (at) => `M${corners[at]} L${place(members.map((_, other) => (other === at ? 0 : 0.5)))}`;
   const missing = [];
   const point = (name, at) => {
     const shares = members.map((toward) => weights.find((row) => row.member === name && row.toward === toward).relative);
     const [x, y] = place(shares);
     if (shares.includes(null) || x < 0 || x > WIDTH || y < 0 || y > HEIGHT) return void missing.push(name);
-    return [svg("circle", { cx: x, cy: y, r: 6, fill: inkOf(at) }), svg("text", { x, y: y - 15, class: "over" }, short(name))];
+    return [svg("circle", { cx: x, cy: y, r: 6, fill: inkOf(at) }), svg("text", { x, y: y + (at ? 16 : -14), class: "over" }, short(name))];
   };
   const points = members.map(point);
   return figure(

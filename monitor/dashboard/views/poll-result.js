@@ -2,6 +2,7 @@
 import { h, svg } from "../lib/dom.js";
 import { count, percent } from "../lib/format.js";
 import { dataTable } from "./data-table.js";
+import { short } from "./influence-drawings.js";
 
 const [WIDTH, MARGIN] = [360, 56];
 
@@ -24,7 +25,7 @@ export function pollResult({ options, before, after, moves, switched }) {
 function movesView(moves, options) {
   const x = (probability) => MARGIN + (1 - probability) * (WIDTH - MARGIN - 8);
   const text = (at, y, anchor, words) => svg("text", { x: at, y, style: `text-anchor: ${anchor}` }, words);
-  const sure = (option) => `Sure of ${option.length > 14 ? `${option.slice(0, 13)}…` : option}`;
+  const sure = (option) => `Sure of ${short(option)}`;
   const voter = ([before, after]) =>
     svg(
       "g",

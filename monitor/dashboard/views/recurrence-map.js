@@ -144,8 +144,11 @@ export class RecurrenceMap {
   #painted({ rows, columns, similarity }) {
     const shades = atob(similarity);
     const inks = new Map([...new Set([...rows, ...columns])].map((speaker) => [speaker, channels(this.colorOf(speaker))]));
-    // Most similarities are small, and the root lifts them into sight.
-    const opacity = (x, y) => 255 * Math.sqrt(shades.charCodeAt(y * columns.length + x) / 255);
+    // Most similarities are small, so the scale starts above nothing and is full at a half.
+    const opacity = (x, y) => {
+      const shade = shades.charCodeAt(y * columns.length + x);
+      return shade && 16 + 2 * shade;
+    };
     return {
       cells: image(columns.length, rows.length, (x, y) => inks.get(rows[y]), opacity),
       rows: image(1, rows.length, (x, y) => inks.get(rows[y])),

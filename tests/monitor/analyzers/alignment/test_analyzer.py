@@ -141,3 +141,13 @@ def test_no_alert(talk, kind):
 def test_bad_settings_are_refused(options):
     with pytest.raises(BadInput, match="alignment"):
         meeting_with([], **options)
+
+
+def test_with_much_unnamed_talk_only_what_needs_no_speakers_is_given():
+    talk = [each | {"speaker": each["speaker"] if at % 2 else None} for at, each in enumerate(dialogue(300, True))]
+    meeting = meeting_with(talk)
+    reading = meeting.readings["alignment"]
+    assert reading["REC"] > 0
+    assert reading["self"] is reading["shared"] is reading["uptake"] is None
+    assert "named speakers" in reading["reason"]
+    assert meeting.alerts == []

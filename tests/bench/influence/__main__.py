@@ -1,9 +1,7 @@
 """Decision influence: parameter recovery, the level of the permutation tests, the real pairs, and speed."""
 
-import argparse
 import time
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +10,7 @@ from monitor.influence.answers import Floats, Panel, log_odds, split
 from monitor.influence.comparison import compare
 from monitor.influence.distances import Resampler, angle
 from monitor.influence.weights import fit_members
+from tests.bench.common import arguments, cpu_seconds, report
 
 QUESTIONS = 84  # for each condition, as in the paper
 
@@ -70,29 +69,26 @@ def level(priors: Floats, questions: int, studies: int, random: np.random.Genera
 
 def real_pairs(answers: list[Answer]) -> None:
     began = time.process_time()
-    report = influence_report(answers)
+    found = influence_report(answers)
     print(f"the real pairs, with every test: {time.process_time() - began:.1f} s")
-    for row in report["pooled"]:
+    for row in found["pooled"]:
         print(f"{row['condition']}, on {row['toward']}: {row['value']:.3f} ({row['low']:.3f} to {row['high']:.3f})")
     for condition in dict.fromkeys(answer.condition for answer in answers):
-        rows = [row for row in report["weights"] if row["condition"] == condition and row["member"] != row["toward"]]
+        rows = [row for row in found["weights"] if row["condition"] == condition and row["member"] != row["toward"]]
         print(f"{condition}: {np.mean([row['clear'] for row in rows]):.1%} of {len(rows)} partner weights are clear")
-    for test in report["tests"]:
+    for test in found["tests"]:
         if test["level"] == "population" and test["statistic"] == "self_weighting":
             print(f"{test['first']} to {test['second']}, self-weighting: {test['value']:+.2f}, p = {test['p']:.4f}")
 
 
 def speed(priors: Floats, groups: int, size: int, random: np.random.Generator) -> None:
     answers = null_study(priors, groups, size, QUESTIONS, random)
-    began = time.process_time()
-    influence_report(answers)
-    print(f"10,000 permutations and all else, {groups} groups of {size}: {time.process_time() - began:.2f} s")
+    seconds, target = cpu_seconds(lambda: influence_report(answers)), groups * size / 10
+    report(f"10,000 permutations and all else, {groups} groups of {size}", seconds, "s", at_most=target)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    answers = read_answers((parser.parse_args().data / "decisions.csv").read_bytes())
+    answers = read_answers((arguments(__doc__).parse_args().data / "decisions.csv").read_bytes())
     priors, random = log_odds([answer.prior for answer in answers]), np.random.default_rng(0)
     real_pairs(answers)
     for groups, size in ((10, 3), (1, 30), (100, 3)):

@@ -1,4 +1,4 @@
-"""Runs atap_widgets for tests.bench.alignment, in a Python of its own: IN.json OUT.npz KEY_TERMS."""
+"""Runs atap_widgets for tests.bench.alignment, in a Python of its own: IN.jsonl OUT.npz KEY_TERMS."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ from atap_widgets.conversation import ConceptSimilarityModel, Conversation, filt
 
 
 def main(source: str, target: str, key_terms: str) -> None:
-    rows = json.loads(Path(source).read_text())
+    rows = [json.loads(line) for line in Path(source).read_text().splitlines()]
     language = spacy.blank("en")
     language.add_pipe("sentencizer")
     began = time.process_time()

@@ -1,7 +1,5 @@
 """Real meetings, and ones stitched from speakers who never met."""
 
-import gzip
-import json
 import random
 from collections import Counter
 from pathlib import Path
@@ -10,6 +8,7 @@ from monitor.analyzer import Json, Turn
 from monitor.analyzers.alignment import Alignment, AlignmentOptions
 from monitor.events import MeetingInfo
 from monitor.language import Language
+from tests.bench.common import load_events
 
 CORPORA = ("ami", "icsi")
 LANGUAGE = Language("none")
@@ -18,10 +17,7 @@ Meetings = dict[str, list[Json]]
 
 def read_corpus(data: Path, corpus: str) -> Meetings:
     paths = sorted((data / "meetings" / corpus).glob("*.jsonl.gz"))
-    return {
-        path.name.split(".")[0]: [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
-        for path in paths
-    }
+    return {path.name.split(".")[0]: load_events(path) for path in paths}
 
 
 def series(name: str) -> int:
