@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from itertools import count
 from typing import Any, ClassVar, Protocol
 
@@ -74,8 +75,9 @@ class Outbox:
         self._news = asyncio.Event()
 
     async def open(self) -> None:
-        self._position = await self._gateway.load(self._key)
-        if self._position is None:
+        if saved := await self._gateway.load(self._key):
+            self._position = saved["position"]
+        else:
             await self._advance(await self._gateway.last_alert_position())
 
     def notice(self, update: Update) -> None:
@@ -91,20 +93,13 @@ class Outbox:
                 if filed[0].alert.status != "withdrawn":
                     yield filed[0]
                 await self._advance(filed[0].position)
-            await wait_for(self._news, ALERT_CHECK_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(ALERT_CHECK_SECONDS):
+                    await self._news.wait()
 
     async def _advance(self, position: int) -> None:
         self._position = position
-        await self._gateway.save(self._key, position)
-
-
-async def wait_for(event: asyncio.Event, seconds: float) -> None:
-    """Until the event is set, or the time is up."""
-    timer = asyncio.get_running_loop().call_later(seconds, event.set)
-    try:
-        await event.wait()
-    finally:
-        timer.cancel()
+        await self._gateway.save(self._key, {"position": position})
 
 
 async def submit_patiently(keeper: Keeper, meeting: str, events: Sequence[Event | Json]) -> Update:

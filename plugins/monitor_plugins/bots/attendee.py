@@ -19,7 +19,7 @@ from monitor.parsing import parse_json
 from monitor.plugin import Gateway, Source
 from monitor.server import read_body
 from monitor_plugins.bots.attendee_messages import attendee_utterance
-from monitor_plugins.services import OffUnlessSet, submit_patiently, wait_for
+from monitor_plugins.services import OffUnlessSet, submit_patiently
 
 MAX_BODY_BYTES = 2**20
 ENDING_KEY = "attendee:ending"
@@ -68,7 +68,7 @@ class Attendee(Source[AttendeeOptions]):
             case {"trigger": "bot.state_change", "data": {"new_state": "ended" | "fatal_error"}}:
                 async with self._changing:
                     ending = await self.gateway.load(ENDING_KEY) or {}
-                    await self.gateway.save(ENDING_KEY, {_meeting(message): time.time() + GRACE_SECONDS} | ending)
+                    await self.gateway.save(ENDING_KEY, {_meeting(message): time.time()} | ending)
                 self._news.set()
         return {"status": "ok"}
 
@@ -77,11 +77,14 @@ class Attendee(Source[AttendeeOptions]):
             self._news.clear()
             async with self._changing:
                 ending: dict[str, float] = await self.gateway.load(ENDING_KEY) or {}
-                for meeting in [meeting for meeting, due in ending.items() if due <= time.time()]:
+                for meeting in [meeting for meeting, left in ending.items() if left + GRACE_SECONDS <= time.time()]:
                     await self._end(meeting)
                     del ending[meeting]
                     await self.gateway.save(ENDING_KEY, ending)
-            await wait_for(self._news, min(ending.values(), default=time.time() + 3600) - time.time())
+            if ending:
+                await asyncio.sleep(min(ending.values()) + GRACE_SECONDS - time.time())
+            else:
+                await self._news.wait()
 
     def _verified(self, body: bytes, signature: str) -> Any:
         with suppress(BadInput):

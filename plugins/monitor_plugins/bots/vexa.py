@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from monitor.analyzer import Json
 from monitor.backoff import pause_after
 from monitor.errors import BadInput, MonitorError
-from monitor.events import End, Event, MeetingInfo
+from monitor.events import End, Event, MeetingInfo, Utterance
 from monitor.parsing import parse_json
 from monitor.plugin import Gateway, Source
 from monitor_plugins.bots.vexa_messages import VexaTranscript
@@ -61,6 +61,7 @@ class _Call:
         self._source = source
         # What was sent before a restart is not known here, so all is sent again under higher revisions.
         self._transcript = VexaTranscript(first_revision=time.time_ns() // 10**6)
+        self._drafts: dict[str | None, Utterance] = {}
 
     @property
     def meeting(self) -> str:
@@ -131,10 +132,23 @@ class _Call:
 
     async def _take(self, message: object) -> None:
         try:
-            if isinstance(message, dict) and (events := self._transcript.events(message)):
+            if isinstance(message, dict) and (events := self._events(message)):
                 await self._submit(events)
         except BadInput as error:
             self._source.problems.note(self.native_id, f"a message was refused: {error}")
+
+    def _events(self, message: Json) -> list[Event]:
+        """With an empty draft for each that is retracted, or that its speaker's `pending` no longer lists."""
+        events = self._transcript.events(message)
+        said = {event.id: event for event in events if isinstance(event, Utterance)}
+        dropped = {
+            id
+            for id, draft in self._drafts.items()
+            if id in message.get("segment_ids", ())
+            or ("pending" in message and draft.speaker == message.get("speaker"))
+        } - said.keys()
+        self._drafts = {id: one for id, one in (self._drafts | said).items() if not one.final and id not in dropped}
+        return [*events, *(Utterance(id=id, text="", final=False) for id in dropped)]
 
     async def _submit(self, events: Sequence[Event]) -> None:
         await submit_patiently(self._source.gateway, self.meeting, events)

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import hmac
+import logging
 import time
 from dataclasses import asdict
 from hashlib import sha256
@@ -115,7 +116,11 @@ class Webhook(Receiver):
 def _apprise_address(url: SecretStr) -> SecretStr:
     from apprise import Apprise
 
-    if not Apprise.instantiate(url.get_secret_value()):
+    log = logging.getLogger("apprise")
+    log.disabled = True  # it would quote the address
+    service = Apprise.instantiate(url.get_secret_value())
+    log.disabled = False
+    if service is None:
         raise ValueError("Apprise does not understand this address")
     return url
 
