@@ -111,7 +111,7 @@ class AlertHistory:
 
     def _raise(self, episode: Episode, seq: int) -> None:
         notice = episode.notice
-        posts = [self._said[id] for id in (*notice.evidence, episode.utterance) if id in self._said]
+        posts = [self._said[id] for id in (*notice.evidence, episode.utterance or "") if id in self._said]
         alert = Alert(
             id=str(len(self.by_id) + 1),
             kind=episode.kind,

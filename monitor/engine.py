@@ -22,6 +22,7 @@ from monitor.events import (
     is_stored,
 )
 from monitor.fold import AnyAnalyzer, Lineup
+from monitor.masking import mask_event
 from monitor.policy import Place
 from monitor.provisional import Drafts
 from monitor.readings import Readings
@@ -105,7 +106,7 @@ class Engine:
 
     def screen(self, events: Sequence[Event]) -> list[Event]:
         """The events that are new. A `MonitorError` refuses them all."""
-        fresh = screen(self.transcript, events)
+        fresh = screen(self.transcript, map(mask_event, events) if self._toolkit.masks else events)
         self._check(fresh)
         return fresh
 
@@ -141,7 +142,9 @@ class Engine:
         update = Update(
             after=self.seq - 1,
             seq=self.seq,
-            meeting=self._info() if self.seq == 1 or any(isinstance(e, MeetingInfo | End) for e in logged) else None,
+            meeting=self._info()
+            if self.seq == 1 or any(isinstance(e, MeetingInfo | End | Snooze) for e in logged)
+            else None,
             utterances=[self._row(said) for said in touched if said.changed == self.seq],
             deleted=[event.id for event in logged if isinstance(event, Delete)],
             alerts=[item.alert for item in alerts if item.raised == self.seq],
@@ -204,7 +207,7 @@ class Engine:
             records.append(Record(self._position + 1, self.seq + 1, event, arrived))
             self._apply(records[-1])
 
-        events = [self._toolkit.settings_event, *events] if self._position == 0 else events
+        events = [self._toolkit.settings_event, *events] if events and self._position == 0 else events
         for event, following in zip(events, [*events[1:], None], strict=False):
             append(event)
             if isinstance(event, MeetingInfo | Configure) and not isinstance(following, MeetingInfo | Configure):
@@ -245,7 +248,9 @@ class Engine:
 
     def _info(self) -> Json:
         info = self.transcript.info.model_dump(mode="json", exclude={"type", "id"}, by_alias=True)
-        return info | {"ended": self.transcript.ended_at is not None}
+        live = self._analysis.live
+        snoozed = {kind: until for kind, until in live.policy.snoozed_until.items() if until > live.moment.clock}
+        return info | {"ended": self.transcript.ended_at is not None, "snoozed": snoozed}
 
     def _row(self, said: Said) -> Json:
         event = said.event

@@ -58,6 +58,12 @@ class Busy(MonitorError):
     status = 503
 
 
+class TooFast(Busy):
+    """The sender is past its rate."""
+
+    status = 429
+
+
 def explain(error: "ValidationError | RequestValidationError") -> str:
     """Name each bad field, without echoing its value, which may be confidential."""
     problems = []

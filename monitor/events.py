@@ -144,6 +144,13 @@ class Delete(Event):
     id: Id
 
 
+class Erase(Event):
+    """Deletes everything that one speaker has said so far."""
+
+    type: Literal["erase"] = "erase"
+    speaker: Name
+
+
 class End(Event):
     """Ends the meeting. Corrections, and utterances said before the end, are still taken."""
 
@@ -193,6 +200,7 @@ CORE_EVENTS: tuple[type[Event], ...] = (
     Utterance,
     MeetingInfo,
     Delete,
+    Erase,
     End,
     Tick,
     Rename,

@@ -65,7 +65,7 @@ class Fold:
             self._info = self._info.updated(event)
             self._configure()
         elif isinstance(event, Snooze):
-            self.policy.snooze(event.kind, self.moment.clock + event.seconds)
+            self.policy.snoozed_until[event.kind] = self.moment.clock + event.seconds
         elif isinstance(event, End):
             turns = transcript.turns()
             self._each(lambda analyzer: analyzer.conclude(turns))

@@ -1,6 +1,6 @@
 """The connections to the outside that a plugin can add: file readers, sources and sinks."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -109,8 +109,13 @@ class Gateway(Protocol):
 
     settings: "Settings"
 
-    async def submit(self, meeting: str, events: Sequence[Event | Json], access: Access = ADMIN) -> "Update":
-        """Add events, all or none, creating the meeting if need be. Returns once they are committed."""
+    async def submit(
+        self, meeting: str, events: Sequence[Event | Json], access: Access = ADMIN, live: bool = True
+    ) -> "Update":
+        """Add events, all or none, creating the meeting if need be. Returns once they are committed.
+
+        A `live` utterance with no time is given its time of arrival. After `Busy`, send the same events again.
+        """
 
     async def result(self, meeting: str, role: Role = "admin") -> Json:
         """The result so far."""
@@ -149,6 +154,11 @@ class Service(Generic[OptionsT]):
 
     async def run(self) -> None:
         """Runs until the server stops and cancels it. If it raises, it is shown as failed and started again."""
+
+    @classmethod
+    def checks(cls, options: OptionsT, settings: "Settings") -> Mapping[str, Callable[[], str]]:
+        """What `doctor` tries, by name. Each says what it found, or raises a `MonitorError` that says what to do."""
+        return {}
 
 
 class Source(Service[OptionsT]):

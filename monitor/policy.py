@@ -98,10 +98,7 @@ class Policy:
         self.episodes: list[Episode] = []
         self.changes = 0
         self._watches: dict[tuple[str, str, str], _Watch] = {}
-        self._snoozed_until: dict[str, float] = {}
-
-    def snooze(self, kind: str, until: float) -> None:
-        self._snoozed_until[kind] = until
+        self.snoozed_until: dict[str, float] = {}
 
     def observe(self, analyzer: str, signal: Signal, moment: Moment) -> None:
         name = (analyzer, signal.kind, signal.key)
@@ -124,7 +121,7 @@ class Policy:
         if signal.level >= rule.raise_at:
             watch.began = watch.began or moment.place
             watch.held += signal.weight
-            snoozed = moment.clock < self._snoozed_until.get(signal.kind, float("-inf"))
+            snoozed = moment.clock < self.snoozed_until.get(signal.kind, float("-inf"))
             if watch.held >= rule.persistence and not watch.cooling and not snoozed:
                 about = (analyzer, signal.kind, signal.key, rule.severity, signal.notice())
                 self.episodes.append(Episode(*about, moment.utterance, moment.now, watch.began, moment.place))

@@ -4,16 +4,18 @@ from collections import ChainMap
 from collections.abc import Iterable
 
 from monitor.errors import Conflict, TooLarge
-from monitor.events import Delete, End, Event, MeetingInfo, Utterance
+from monitor.events import Delete, End, Erase, Event, MeetingInfo, Rename, Utterance
 from monitor.transcript import Transcript
 
 MAX_UTTERANCES = 200_000
+MAX_OTHER_EVENTS = 100_000
+MAX_SPEAKERS = 5000
 
 
 def screen(transcript: Transcript, events: Iterable[Event]) -> list[Event]:
     """The events that are not repeats, each final utterance with an id."""
     batch = _Batch(transcript)
-    return [fresh for event in events if (fresh := batch.admit(event))]
+    return [fresh for event in events for part in batch.expand(event) if (fresh := batch.admit(part))]
 
 
 def same(one: Event, other: Event | None) -> bool:
@@ -27,10 +29,27 @@ class _Batch:
         self._said: dict[str, Utterance] = {}
         self._deleted = ChainMap[str, int]({}, transcript.deleted)
         self._event_ids: set[tuple[str, str]] = set()
+        self._renames: list[Rename] = []
+        self._new_speakers: set[str | None] = set()
+        self._other_events = len(transcript.entries) - len(transcript.said)
         self._info = transcript.info
         self._ended = transcript.ended_at is not None
         self._ended_at = transcript.ended_at
         self._count = len(transcript.said) + len(transcript.deleted)
+
+    def expand(self, event: Event) -> list[Event]:
+        """An erasure is logged as the deletions that it stands for."""
+        if isinstance(event, Rename):
+            self._renames.append(event)
+        if not isinstance(event, Erase):
+            return [event]
+        names = {event.speaker}
+        for rename in reversed(self._renames):
+            if rename.to in names:
+                names.add(rename.speaker)
+        speakers = {id: said.speaker for id, said in self._transcript.said.items()}
+        speakers |= {id: self._transcript.name_of(utterance.speaker) for id, utterance in self._said.items()}
+        return [Delete(id=id) for id, speaker in speakers.items() if speaker in names]
 
     def admit(self, event: Event) -> Event | None:
         if isinstance(event, Utterance):
@@ -42,6 +61,9 @@ class _Batch:
             is_new = event.id not in self._deleted
             self._deleted[event.id] = 0
             return is_new
+        self._other_events += 1
+        if self._other_events > MAX_OTHER_EVENTS and not isinstance(event, End):
+            raise TooLarge(f"a meeting can have at most {MAX_OTHER_EVENTS:,} events besides its utterances")
         if event.id:
             key = (event.type, event.id)
             if key in self._event_ids or key in self._transcript.event_ids:
@@ -70,6 +92,10 @@ class _Batch:
                 f"id: utterance {utterance.id} already has other content at revision {known.revision}; "
                 f"to correct it, send revision {known.revision + 1}"
             )
+        if utterance.speaker not in self._transcript.speakers:
+            self._new_speakers.add(utterance.speaker)
+            if len(self._transcript.speakers) + len(self._new_speakers) > MAX_SPEAKERS:
+                raise TooLarge(f"speaker: a meeting can have at most {MAX_SPEAKERS:,} speakers")
         self._said[str(utterance.id)] = utterance
         return utterance
 

@@ -4,10 +4,20 @@ import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    FilePath,
+    PositiveInt,
+    SecretStr,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 
 from monitor import registry
 from monitor.analyzer import Json, OptionsT
@@ -16,6 +26,18 @@ from monitor.errors import BadInput, explain
 from monitor.parsing import parse_json
 
 ENVIRONMENT_PREFIX = "MEETING_MONITOR_"
+
+LowerCase = Annotated[str, StringConstraints(to_lower=True)]
+
+
+class Limits(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    connections: PositiveInt = 5000
+    meetings_in_memory: PositiveInt = 1000
+    meetings_per_workspace: PositiveInt = 100_000
+    link_events_per_second: PositiveInt = 20
+    workspace_events_per_second: PositiveInt = 1000
 
 
 class Settings(BaseModel):
@@ -28,6 +50,15 @@ class Settings(BaseModel):
     data: Path = Field(default_factory=lambda: user_data_path("meeting-monitor", appauthor=False))
     token: SecretStr | None = None
     model: str = "Xenova/all-MiniLM-L6-v2"
+    mask: bool = False
+    retention_days: float | None = Field(None, gt=0, allow_inf_nan=False)
+    public_url: str | None = Field(None, pattern=r"^https?://[^/?#]+(/[^?#]*)?$")
+    allowed_hosts: list[LowerCase] = []
+    allowed_origins: list[LowerCase] = []
+    tls_certificate: FilePath | None = None
+    tls_key: FilePath | None = None
+    log_level: Literal["info", "warning", "error"] = "warning"
+    limits: Limits = Limits()
 
     @model_validator(mode="after")
     def _tables_are_plugins(self) -> Self:
@@ -89,5 +120,5 @@ def _assign(values: Json, key: str, value: Any) -> None:
         values = values.setdefault(table, {})
         if not isinstance(values, dict):
             raise BadInput(f"settings: {table} is not a table, so there is no {key}")
-    is_json = tables and isinstance(value, str) and value.startswith(("[", "{"))
+    is_json = key != "token" and isinstance(value, str) and value.startswith(("[", "{"))
     values[name] = parse_json(value) if is_json else value

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from importlib.metadata import version
+from pathlib import Path
+from typing import get_args
 
 from monitor import registry
 from monitor.analyzer import Json
-from monitor.errors import BadInput
-from monitor.events import Configure, Role, type_name
+from monitor.errors import BadInput, Forbidden
+from monitor.events import Configure, Event, Role, type_name
 from monitor.fold import AnyAnalyzer
 from monitor.language import Language
 from monitor.parsing import vocabulary_of
@@ -22,6 +24,7 @@ class Toolkit:
         self.vocabulary = vocabulary_of(self.analyzers.values())
         self.owners = {type_name(event): cls for cls in self.analyzers.values() for event in cls.events}
         self.blank_values: Json = dict.fromkeys(name for cls in self.analyzers.values() for name in cls.fields)
+        self.masks = settings.mask
         self._model = settings.model
         options = {name: settings.options(name, cls.options_class) for name, cls in self.analyzers.items()}
         embedder = self.new_language().embedder
@@ -41,3 +44,12 @@ class Toolkit:
             if name not in self.analyzers:
                 raise BadInput(f"analyzers: {name} is not one of {', '.join(self.analyzers)}")
             parse_options(name, self.analyzers[name].options_class, {**current.get(name, {}), **table})
+
+    def refuse_paths(self, events: Iterable[Event]) -> None:
+        """Only the server's own admin may make it read a file."""
+        for event in events:
+            for name, table in event.analyzers.items() if isinstance(event, Configure) else ():
+                fields = self.analyzers[name].options_class.model_fields if name in self.analyzers else {}
+                for key in table.keys() & fields.keys():
+                    if Path in (fields[key].annotation, *get_args(fields[key].annotation)):
+                        raise Forbidden(f"{name}.{key} names a file, so only the server's admin can set it")

@@ -57,6 +57,8 @@ class Transcript:
         self.said: dict[str, Said] = {}
         self.deleted: dict[str, int] = {}
         """The update in which each utterance was deleted."""
+        self.speakers: set[str | None] = set()
+        """As utterances named them, before any renaming."""
         self.info = MeetingInfo()
         self.options: dict[str, Json] = {}
         self.latest: dict[str, Event] = {}
@@ -106,6 +108,9 @@ class Transcript:
         """The utterances that a fold has reached."""
         return [said.turn for said in self.utterances() if said.turn]
 
+    def name_of(self, speaker: str | None) -> str | None:
+        return speaker and self._names.get(speaker, speaker)
+
     def seconds(self, time: float | datetime | None) -> float | None:
         return (time - (self.origin or time)).total_seconds() if isinstance(time, datetime) else time
 
@@ -114,6 +119,7 @@ class Transcript:
         if self.origin is None:
             self.origin = next((time for time in (utterance.start, utterance.end) if isinstance(time, datetime)), None)
         start, end = self.seconds(utterance.start), self.seconds(utterance.end)
+        self.speakers.add(utterance.speaker)
         old = self.said.get(utterance.id)
         time, position = old.place if old else (self._latest_start, record.position)
         if start is not None:
@@ -125,7 +131,7 @@ class Transcript:
             event=utterance,
             arrived=old.arrived if old else record.arrived,
             id=utterance.id,
-            speaker=utterance.speaker and self._names.get(utterance.speaker, utterance.speaker),
+            speaker=self.name_of(utterance.speaker),
             text=self._language.read(utterance.text),
             start=start,
             end=end,

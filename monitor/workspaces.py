@@ -5,7 +5,7 @@ SEPARATOR = "~"
 
 def within(workspace: str | None, meeting: str) -> str:
     """The full id of what a member of `workspace` calls `meeting`."""
-    return meeting if workspace in (None, workspace_of(meeting)) else f"{workspace}{SEPARATOR}{meeting}"
+    return meeting if workspace is None or SEPARATOR in meeting else f"{workspace}{SEPARATOR}{meeting}"
 
 
 def workspace_of(meeting: str) -> str | None:

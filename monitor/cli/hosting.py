@@ -1,7 +1,6 @@
 """What the commands that run a server share: the link, alerts in the terminal, and stopping on a signal."""
 
 import asyncio
-import logging
 import re
 import signal
 import sys
@@ -17,6 +16,7 @@ from typing import Any
 from monitor.cli.summary import alert_line
 from monitor.cli.terminal import show
 from monitor.server import RunningServer, running
+from monitor.server.logs import log_as_json
 from monitor.settings import Settings
 from monitor.update import Update
 
@@ -28,7 +28,7 @@ def host(settings: Settings, body: Callable[[RunningServer], Awaitable[None]]) -
         async with running(settings) as server:
             await body(server)
 
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    log_as_json(settings.log_level)
     run_until_stopped(serve())
 
 

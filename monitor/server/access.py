@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
-from pathlib import Path
+from datetime import UTC, datetime
 from typing import Annotated, get_args
 from urllib.parse import unquote
 
@@ -15,22 +15,21 @@ from monitor.events import Role
 from monitor.plugin import ADMIN, Access
 from monitor.server.hub import Hub
 from monitor.settings import Settings
-from monitor.workspaces import within
+from monitor.store.tokens import Tokens
+from monitor.workspaces import within, workspace_of
 
-TOKEN_FILE = "admin-token"
+GENERATED_TOKENS_KEPT = 10
 # A browser cannot set headers on a websocket, and a token in the URL would end up in proxies' logs.
 SOCKET_PROTOCOL, TOKEN_PROTOCOL_PREFIX = "meeting-monitor", "bearer."
 
 
-def admin_token(settings: Settings) -> str:
-    """The token in the settings, or else the data folder's own, so that open pages survive a restart."""
-    if settings.token and settings.token.get_secret_value():
-        return settings.token.get_secret_value()
-    path = Path(settings.data, TOKEN_FILE)
-    path.touch(0o600)
-    if not path.read_text().strip():
-        path.write_text(secrets.token_urlsafe(24))
-    return path.read_text().strip()
+def admin_token(settings: Settings, tokens: Tokens) -> str:
+    """The token in the settings, or else a new one. The last few stay valid, so that pages survive a restart."""
+    chosen = settings.token.get_secret_value() if settings.token else ""
+    generated = sorted((one for one in tokens.of(None) if not one.workspace), key=lambda one: one.name or "")
+    for old in generated if chosen else generated[: 1 - GENERATED_TOKENS_KEPT]:
+        tokens.revoke(None, str(old.link))
+    return chosen or tokens.create(Access("admin", name=f"Generated {datetime.now(UTC).isoformat()}"))[1]
 
 
 async def hub_of(connection: HTTPConnection) -> Hub:
@@ -49,9 +48,12 @@ def require(*roles: Role, scopes_itself: bool = False) -> Callable[[HTTPConnecti
         if "meeting" in path:
             # Routes read their parameters after their dependencies, so none can see another workspace's id.
             path["meeting"] = within(access.workspace, path["meeting"])
-            in_scope = access.meeting in (None, path["meeting"])
+            in_scope = access.meeting in (None, path["meeting"]) and access.workspace in (
+                None,
+                workspace_of(path["meeting"]),
+            )
         else:
-            in_scope = scopes_itself or access == ADMIN
+            in_scope = scopes_itself or not (access.workspace or access.meeting)
         if not in_scope or access.role not in ("admin", *roles):
             raise Forbidden("this link or token does not allow that")
         return access
@@ -65,10 +67,11 @@ async def accept_socket(socket: WebSocket) -> None:
 
 
 async def _identify(connection: HTTPConnection) -> Access:
-    token = _token(connection)
-    if secrets.compare_digest(token.encode(), connection.app.state.token.encode()):
+    token, hub = _token(connection), await hub_of(connection)
+    chosen = hub.settings.token
+    if token and chosen and secrets.compare_digest(token.encode(), chosen.get_secret_value().encode()):
         return ADMIN
-    if token and (access := await asyncio.to_thread((await hub_of(connection)).store.tokens.find, token)):
+    if token and (access := await asyncio.to_thread(hub.store.tokens.find, token)):
         return access
     raise Unauthorized("send a valid token, as Authorization: Bearer TOKEN")
 

@@ -7,28 +7,32 @@ from importlib.metadata import version
 
 from fastapi import FastAPI, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.requests import HTTPConnection
 from fastapi_offline import FastAPIOffline
 
-from monitor.errors import BadInput, Busy, MonitorError, Unauthorized, explain
+from monitor.errors import BadInput, MonitorError, explain
 from monitor.server import routes
 from monitor.server.dashboard import add_dashboard
+from monitor.server.guard import Guard
 from monitor.server.hub import Hub
-from monitor.server.messages import json_response
+from monitor.server.messages import refusal
 from monitor.server.openapi import describe_api
 from monitor.server.services import Services
 
 DESCRIPTION = """Send a conversation's events, and get readings and alerts.
 
 `WS /ws/meetings/{meeting}?after=N` takes the same events, and sends numbered updates from N on."""
-REFUSAL_HEADERS = {Unauthorized: {"WWW-Authenticate": "Bearer"}, Busy: {"Retry-After": "1"}}
 
 
-def create_app(hub: Hub, services: Services, token: str) -> FastAPI:
+def create_app(hub: Hub, services: Services) -> FastAPI:
     app: FastAPI = FastAPIOffline(
         title="meeting-monitor", version=version("meeting-monitor"), description=DESCRIPTION, redoc_url=None
     )
-    app.state.hub, app.state.services, app.state.token = hub, services, token
+    app.state.hub, app.state.services = hub, services
+    if origins := hub.settings.allowed_origins:
+        app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["*"], allow_headers=["*"])
+    app.add_middleware(Guard, settings=hub.settings, metrics=hub.metrics)
     app.exception_handler(MonitorError)(_refuse)
     app.exception_handler(RequestValidationError)(_refuse_invalid)
     for module in pkgutil.iter_modules(routes.__path__):
@@ -41,9 +45,8 @@ def create_app(hub: Hub, services: Services, token: str) -> FastAPI:
 
 
 async def _refuse(connection: HTTPConnection, error: MonitorError) -> Response:
-    response = json_response({"detail": str(error)}, error.status)
-    response.headers.update(REFUSAL_HEADERS.get(type(error), {}))
-    return response
+    connection.app.state.hub.metrics.count_refusal(error)
+    return refusal(error)
 
 
 async def _refuse_invalid(connection: HTTPConnection, error: RequestValidationError) -> Response:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from monitor.engine import Engine
+from monitor.errors import TooLarge
 from monitor.events import Event
 from monitor.server.summary import summary_of
 from monitor.store import Store
@@ -17,9 +18,10 @@ REFOLD_BUDGET = 128
 
 
 class DurableMeeting:
-    def __init__(self, id: str, store: Store, toolkit: Toolkit) -> None:
+    def __init__(self, id: str, store: Store, toolkit: Toolkit, most_in_workspace: int) -> None:
         self._id = id
         self._store = store
+        self._most_in_workspace = most_in_workspace
         self.engine = Engine(toolkit, partial(store.memories, workspace=workspace_of(id), excluding=id))
         self.is_sound = True
         """False once the engine may be ahead of the store. The meeting must then be loaded again."""
@@ -32,14 +34,21 @@ class DurableMeeting:
         """The meeting's clock: its latest time, plus the silence since. It starts with the first utterance."""
         return 0 if self.engine.now is None else self.engine.now + max(0, time.time() - self._clock_set_at)
 
-    def accept(self, events: Sequence[Event]) -> Update:
+    def accept(self, events: Sequence[Event], live: bool = True) -> Update:
         engine, before, arrival = self.engine, self.engine.now, time.time()
         fresh = engine.screen(events)
+        if fresh and engine.seq == 0:
+            self._check_room_in_workspace()
         self.is_sound = False
-        change = engine.accept(fresh, round(self.clock(), 3), REFOLD_BUDGET)
+        change = engine.accept(fresh, round(self.clock(), 3) if live else None, REFOLD_BUDGET)
         if change.update.seq > change.update.after:
             self._store.commit(self._id, change, engine.bookmark, summary_of(engine))
         self.is_sound = True
         if engine.now != before:
             self._clock_set_at = arrival
         return change.update
+
+    def _check_room_in_workspace(self) -> None:
+        workspace = workspace_of(self._id)
+        if workspace and self._store.count(workspace) >= self._most_in_workspace:
+            raise TooLarge(f"a workspace can have at most {self._most_in_workspace:,} meetings; delete some")

@@ -1,7 +1,9 @@
 """All meetings of one server. This is the `Gateway` that routes and plugins use."""
 
 import asyncio
+import logging
 import re
+import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
@@ -11,10 +13,13 @@ import orjson
 from monitor.alerts import FiledAlert
 from monitor.analyzer import Json
 from monitor.engine import Engine
-from monitor.errors import BadInput, Forbidden, TooLarge
+from monitor.errors import BadInput, Busy, Forbidden, MonitorError, TooLarge
 from monitor.events import Event, Role
 from monitor.parsing import parse_events
 from monitor.plugin import ADMIN, Access
+from monitor.server.admission import Admission
+from monitor.server.durable import DurableMeeting
+from monitor.server.metrics import Metrics
 from monitor.server.room import Room
 from monitor.server.viewer import Viewer
 from monitor.settings import Settings
@@ -27,8 +32,11 @@ MAX_BATCH_EVENTS = 50_000
 PARSED_ON_THE_LOOP = 8
 """A batch this small costs less to validate than to hand to a thread."""
 IDLE_SECONDS = 600
+EVICTED_AFTER_SECONDS = 5
+"""At the limit, a meeting that has been quiet this long makes room for another."""
 SWEEP_SECONDS = 10
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
@@ -37,22 +45,32 @@ class Hub:
         self.settings = settings
         self.store = store
         self.toolkit = toolkit
-        self.listeners: list[Callable[[str, Update], None]] = []
+        self.admission = Admission(settings.limits)
+        self.metrics = Metrics()
+        self.metrics.queue_depth.set_function(lambda: self.admission.messages.now)
+        self.metrics.meetings.set_function(lambda: len(self._loaded()))
+        self.listeners: list[Callable[[str, Update], None]] = [self.metrics.count_update]
         self.deletion_listeners: list[Callable[[str], None]] = []
         self.problems: dict[str, str | None] = {}
         self._rooms: dict[str, Room] = {}
         self._revoked: set[str | None] = set()
 
-    async def submit(self, meeting: str, events: Sequence[Event | Json], access: Access = ADMIN) -> Update:
+    async def submit(
+        self, meeting: str, events: Sequence[Event | Json], access: Access = ADMIN, live: bool = True
+    ) -> Update:
         if len(events) > MAX_BATCH_EVENTS:
             raise TooLarge(f"one message can have at most {MAX_BATCH_EVENTS:,} events")
-        if len(events) <= PARSED_ON_THE_LOOP:
-            parsed = self._parse(events, access)
-        else:
-            parsed = await asyncio.to_thread(self._parse, events, access)
         if access.link in self._revoked:
-            raise Forbidden("this link has been revoked")
-        return await self._room(meeting).submit(parsed)
+            raise Forbidden("this link or token has been revoked")
+        self.admission.charge(access, len(events))
+        with self.admission.messages.carrying(1), self.admission.events.carrying(len(events)), self.metrics.lag.time():
+            if len(events) <= PARSED_ON_THE_LOOP:
+                parsed = self._parse(events, access)
+            else:
+                parsed = await asyncio.to_thread(self._parse, events, access)
+            update = await self._room(meeting).submit(parsed, live)
+        self.metrics.events.inc(len(events))
+        return update
 
     async def inspect(self, meeting: str, look: Callable[[Engine], T]) -> T:
         """Take something from a meeting, in a thread. The meeting waits, so do long work on it afterwards."""
@@ -94,6 +112,7 @@ class Hub:
     async def delete(self, meeting: str) -> None:
         self._revoked.update(access.link for access in await asyncio.to_thread(self.store.tokens.of, meeting))
         await self._room(meeting).delete()
+        log.info("Meeting %s was deleted", meeting)
         for listener in self.deletion_listeners:
             listener(meeting)
 
@@ -105,12 +124,24 @@ class Hub:
                 viewer.close("This link has been revoked.")
 
     def sweep(self, idle_seconds: float = IDLE_SECONDS) -> None:
-        self._rooms = {id: room for id, room in self._rooms.items() if not room.release_if_idle(idle_seconds)}
+        self.admission.sweep()
+        for room in self._rooms.values():
+            room.release(idle_seconds)
+        self._rooms = {id: room for id, room in self._rooms.items() if room.is_needed}
 
     async def keep_sweeping(self) -> None:
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
             self.sweep()
+            try:
+                await self.expire()
+            except MonitorError as error:
+                log.warning("Old meetings could not be deleted: %s", error)
+
+    async def expire(self) -> None:
+        if days := self.settings.retention_days:
+            for meeting in await asyncio.to_thread(self.store.unchanged_since, time.time() - days * 86_400):
+                await self.delete(meeting)
 
     async def close(self) -> None:
         """Finish the work that has been taken on."""
@@ -118,6 +149,8 @@ class Hub:
 
     def _parse(self, values: Sequence[Event | Json], access: Access) -> list[Event]:
         events = parse_events(values, self.toolkit.vocabulary)
+        if access.workspace:
+            self.toolkit.refuse_paths(events)
         if access.role == "admin" or access.link is None:
             return events
         for event in events:
@@ -128,8 +161,19 @@ class Hub:
     def _room(self, meeting: str) -> Room:
         if meeting not in self._rooms:
             check_meeting_id(meeting)
-            self._rooms[meeting] = Room(meeting, self.store, self.toolkit, self._tell_listeners)
+            self._rooms[meeting] = Room(meeting, self.store, self.toolkit, self._load, self._tell_listeners)
         return self._rooms[meeting]
+
+    async def _load(self, meeting: str) -> DurableMeeting:
+        loaded, limits = self._loaded(), self.settings.limits
+        if len(loaded) >= limits.meetings_in_memory:
+            least_used = min(loaded, key=lambda room: room.used_at)
+            if not least_used.release(EVICTED_AFTER_SECONDS):
+                raise Busy(f"the server has its limit of {limits.meetings_in_memory:,} meetings in use")
+        return await asyncio.to_thread(DurableMeeting, meeting, self.store, self.toolkit, limits.meetings_per_workspace)
+
+    def _loaded(self) -> list[Room]:
+        return [room for room in self._rooms.values() if room.is_loaded]
 
     def _tell_listeners(self, meeting: str, update: Update) -> None:
         for listener in self.listeners:

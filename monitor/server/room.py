@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
@@ -24,23 +24,31 @@ T = TypeVar("T")
 
 
 class Room:
-    def __init__(self, id: str, store: Store, toolkit: Toolkit, on_update: Callable[[str, Update], None]) -> None:
+    def __init__(
+        self,
+        id: str,
+        store: Store,
+        toolkit: Toolkit,
+        load: Callable[[str], Awaitable[DurableMeeting]],
+        on_update: Callable[[str, Update], None],
+    ) -> None:
         self.id = id
         self.viewers: set[Viewer] = set()
         self._store = store
         self._toolkit = toolkit
+        self._load = load
         self._on_update = on_update
         self._meeting: DurableMeeting | None = None
         self._lock = asyncio.Lock()
         self._jobs: set[asyncio.Task[Any]] = set()
         self._timer: asyncio.TimerHandle | None = None
-        self._used_at = time.monotonic()
+        self.used_at = time.monotonic()
 
-    async def submit(self, events: Sequence[Event]) -> Update:
+    async def submit(self, events: Sequence[Event], live: bool) -> Update:
         """Raises `Busy` when too many senders are waiting already."""
         if len(self._jobs) >= MAX_WAITING + len(self.viewers):
             raise Busy("this meeting has too many requests waiting; send again shortly")
-        return await self._finish(self._submit(events))
+        return await self._finish(self._submit(events, live))
 
     async def inspect(self, look: Callable[[Engine], T]) -> T:
         """Run `look` in a thread, once every correction has been refolded. The meeting waits meanwhile."""
@@ -58,22 +66,29 @@ class Room:
         for viewer in self.viewers:
             viewer.push(None, text)
 
-    def release_if_idle(self, seconds: float) -> bool:
-        """Let go of the analyzers' state if unused for so long. Returns whether the room can be forgotten."""
-        if self._jobs or self._timer:
-            return False
-        if self._meeting and (time.monotonic() - self._used_at >= seconds or self._meeting.engine.seq == 0):
+    @property
+    def is_loaded(self) -> bool:
+        return self._meeting is not None
+
+    def release(self, idle_seconds: float) -> bool:
+        """Let go of the analyzers' state, if unused for so long. A deadline that is due loads it again."""
+        is_empty = self._meeting is not None and self._meeting.engine.seq == 0
+        if not self._jobs and (is_empty or time.monotonic() - self.used_at >= idle_seconds):
             self._meeting = None
-        return self._meeting is None and not self.viewers
+        return self._meeting is None
+
+    @property
+    def is_needed(self) -> bool:
+        return bool(self._meeting or self._jobs or self._timer or self.viewers)
 
     async def close(self) -> None:
         while self._jobs:
             await asyncio.wait(self._jobs)
         self._cancel_timer()
 
-    async def _submit(self, events: Sequence[Event]) -> Update:
+    async def _submit(self, events: Sequence[Event], live: bool) -> Update:
         async with self._turn() as meeting:
-            return await self._accept(meeting, events)
+            return await self._accept(meeting, events, live)
 
     async def _inspect(self, look: Callable[[Engine], T]) -> tuple[T] | None:
         async with self._turn() as meeting:
@@ -110,8 +125,8 @@ class Room:
             log.warning("Meeting %s: %s", self.id, error)
             self._tend_in(RETRY_SECONDS)
 
-    async def _accept(self, meeting: DurableMeeting, events: Sequence[Event]) -> Update:
-        update = await asyncio.to_thread(meeting.accept, events)
+    async def _accept(self, meeting: DurableMeeting, events: Sequence[Event], live: bool = True) -> Update:
+        update = await asyncio.to_thread(meeting.accept, events, live)
         if update.seq > update.after or update.provisional is not None:
             texts = {role: self._text(update, role) for role in {viewer.access.role for viewer in self.viewers}}
             for viewer in self.viewers:
@@ -126,11 +141,11 @@ class Room:
     async def _turn(self) -> AsyncIterator[DurableMeeting]:
         async with self._lock:
             if self._meeting is None or not self._meeting.is_sound:
-                self._meeting = await asyncio.to_thread(DurableMeeting, self.id, self._store, self._toolkit)
+                self._meeting = await self._load(self.id)
             try:
                 yield self._meeting
             finally:
-                self._used_at = time.monotonic()
+                self.used_at = time.monotonic()
                 self._plan(self._meeting)
 
     def _plan(self, meeting: DurableMeeting) -> None:

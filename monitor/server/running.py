@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import ssl
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass
@@ -51,22 +52,29 @@ async def running(settings: Settings) -> AsyncIterator[RunningServer]:
         listener = stack.enter_context(_listen(settings))
         hub = Hub(settings, store, await asyncio.to_thread(Toolkit, settings))
         stack.push_async_callback(hub.close)
-        services, token = Services(hub), admin_token(settings)
+        services, token = Services(hub), admin_token(settings, store.tokens)
         for job in (hub.keep_sweeping(), *services.jobs()):
             stack.push_async_callback(_cancel, asyncio.create_task(job))
         config = uvicorn.Config(
-            create_app(hub, services, token),
+            create_app(hub, services),
             log_config=None,
             access_log=False,
+            ssl_certfile=settings.tls_certificate,
+            ssl_keyfile=settings.tls_key,
+            server_header=False,
             lifespan="off",
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
             ws_max_size=8 * MAX_MESSAGE_BYTES,  # below this, an oversized message gets an error and the socket stays
             ws_per_message_deflate=False,  # it would compress each update again for every viewer
         )
+        try:
+            config.load()
+        except ssl.SSLError as error:
+            raise MonitorError(f"tls_certificate and tls_key cannot be used: {error}") from error
         web = _WebServer(config)
         serving = asyncio.create_task(web.serve([listener]))
         try:
-            yield RunningServer(hub, _url(listener), token)
+            yield RunningServer(hub, _url(listener, settings), token)
         finally:
             web.should_exit = True
             await serving
@@ -90,7 +98,7 @@ def _sole_use(settings: Settings) -> Iterator[None]:
 def _listen(settings: Settings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        listener = socket.create_server((settings.host, settings.port), family=family)
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=2048)
     except OSError as error:
         where = f"{settings.host}, port {settings.port}"
         raise MonitorError(f"Cannot listen on {where}: {error.strerror}. Choose another --port.") from error
@@ -98,7 +106,10 @@ def _listen(settings: Settings) -> socket.socket:
     return listener
 
 
-def _url(listener: socket.socket) -> str:
+def _url(listener: socket.socket, settings: Settings) -> str:
+    if settings.public_url:
+        return settings.public_url.rstrip("/")
+    scheme = "https" if settings.tls_certificate else "http"
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"

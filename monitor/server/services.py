@@ -99,6 +99,7 @@ class Services:
                 self._fail(name, error)
 
     def _fail(self, name: str, error: Exception) -> None:
+        self._hub.metrics.failures.labels(name).inc()
         reason = registry.describe_failure(error)
         if self._failures.get(name) != reason:
             log.error("The plugin %s failed", name, exc_info=error)

@@ -3,12 +3,12 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import orjson
 from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy.exc import DatabaseError, IntegrityError, OperationalError
 
 from monitor.errors import Busy, MonitorError
 
@@ -21,10 +21,20 @@ PRAGMAS = (
 )
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not any(folder.iterdir()):  # one that holds other things may be shared on purpose
+            folder.chmod(0o700)
+        (folder / FILE_NAME).touch(0o600)  # SQLite gives its side files the same permissions
+    except OSError as error:
+        raise MonitorError(f"The data folder {folder} cannot be used: {error.strerror}") from error
+
+
 class Database:
     def __init__(self, folder: Path) -> None:
+        make_folder(folder)
         path = folder / FILE_NAME
-        path.touch(0o600)  # SQLite gives its side files the same permissions
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
             json_serializer=lambda value: orjson.dumps(value).decode(),
@@ -34,6 +44,7 @@ class Database:
         event.listen(self._engine, "connect", _prepare)
         # SQLite makes a second writer poll with sleeps; a lock hands over at once.
         self._writer = threading.Lock()
+        self.last_write_failed = False
         try:
             self._migrate(path)
         except DatabaseError as error:
@@ -51,12 +62,15 @@ class Database:
             with self._writer, self._engine.begin() as connection:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
                 yield connection
-        except OperationalError as error:
+        except (OperationalError, IntegrityError) as error:  # the latter if a restore has just brought the meeting
+            self.last_write_failed = True
             raise Busy(f"the store cannot be written to ({error.orig}), so nothing was accepted") from error
+        self.last_write_failed = False
 
     def purge(self) -> None:
         """Empty the write-ahead log, which still holds what has just been deleted."""
-        with self._writer, self._engine.connect() as connection:
+        # On a full disk this fails. The deletion stands, and the next checkpoint clears the log.
+        with suppress(OperationalError), self._writer, self._engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:

@@ -17,6 +17,7 @@ from monitor.events import Delete, Event, Utterance
 from monitor.parsing import dump_event, installed_vocabulary
 from monitor.store import tables
 from monitor.store.database import Database
+from monitor.store.overview import Overview
 from monitor.store.tokens import Tokens
 from monitor.transcript import Record
 from monitor.workspaces import workspace_of
@@ -41,15 +42,31 @@ class Stored:
 class Store:
     def __init__(self, folder: Path) -> None:
         """Opens the store in a data folder, and creates both if need be."""
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._database = Database(folder)
-        except OSError as error:
-            raise MonitorError(f"The data folder {folder} cannot be used: {error.strerror}") from error
+        self._database = Database(folder)
+        self.overview = Overview(self._database)
         self.tokens = Tokens(self._database)
 
     def close(self) -> None:
         self._database.close()
+
+    def check_writable(self) -> None:
+        """Raises `Busy` from a failed write until writing works again."""
+        if self._database.last_write_failed:
+            self.save_state("store.probe", time.time())
+
+    def check_integrity(self) -> None:
+        with self._database.reading() as connection:
+            if (verdict := connection.exec_driver_sql("PRAGMA quick_check").scalar()) != "ok":
+                raise MonitorError(f"the store is damaged ({verdict}); restore a backup into a new folder")
+
+    def count(self, workspace: str | None = None) -> int:
+        query = select(func.count()).select_from(tables.meetings)
+        with self._database.reading() as connection:
+            return connection.scalar(query.filter_by(workspace=workspace) if workspace else query) or 0
+
+    def unchanged_since(self, moment: float) -> list[str]:
+        with self._database.reading() as connection:
+            return list(connection.scalars(select(tables.meetings.c.id).where(tables.meetings.c.updated < moment)))
 
     def commit(self, meeting: str, change: Change, bookmark: Bookmark, summary: Json) -> None:
         """All of a change or none of it, so that a restart finds the alerts of every event in the log."""
@@ -117,7 +134,7 @@ class Store:
 
     def last_alert_position(self) -> int:
         with self._database.reading() as connection:
-            return connection.scalar(select(func.max(tables.alerts.c.position))) or 0
+            return max(0, connection.scalar(select(func.max(tables.alerts.c.position))) or 0)
 
     def delete(self, meeting: str) -> None:
         with self._database.writing() as connection:
@@ -143,13 +160,14 @@ class Store:
 
     def load_state(self, key: str) -> Any:
         with self._database.reading() as connection:
-            return connection.scalar(select(tables.plugin_state.c.value).filter_by(key=key))
+            return (connection.scalar(select(tables.plugin_state.c.value).filter_by(key=key)) or [None])[0]
 
     def save_state(self, key: str, value: Any) -> None:
         with self._database.writing() as connection:
             connection.execute(delete(tables.plugin_state).filter_by(key=key))
             if value is not None:
-                connection.execute(insert(tables.plugin_state), {"key": key, "value": value})
+                # In a list, because SQLite would hand a bare number back as a number and not as JSON.
+                connection.execute(insert(tables.plugin_state), {"key": key, "value": [value]})
 
 
 def _event_row(meeting: str, record: Record) -> Json:

@@ -30,16 +30,16 @@ class Tokens:
         with self._database.writing() as connection:
             if access.meeting and not connection.scalar(select(tables.meetings.c.id).filter_by(id=access.meeting)):
                 raise NotFound(f"there is no meeting {access.meeting}")
-            connection.execute(insert(_tokens), {"id": id, "hash": hash_token(token), **row})
+            connection.execute(insert(_tokens), {"id": id, "hash": _hash(token), **row})
         return replace(access, link=id), token
 
     def find(self, token: str) -> Access | None:
         with self._database.reading() as connection:
-            row = connection.execute(_ACCESS.where(_tokens.c.hash == hash_token(token))).first()
+            row = connection.execute(_ACCESS.where(_tokens.c.hash == _hash(token))).first()
         return Access(*row) if row else None
 
     def of(self, meeting: str | None) -> list[Access]:
-        """A meeting's links or, for None, the workspaces' tokens."""
+        """A meeting's links or, for None, the tokens of workspaces and the generated admin tokens."""
         with self._database.reading() as connection:
             return [Access(*row) for row in connection.execute(_ACCESS.where(_tokens.c.meeting == meeting))]
 
@@ -49,5 +49,5 @@ class Tokens:
                 raise NotFound(f"there is no such link or token: {id}")
 
 
-def hash_token(token: str) -> str:
+def _hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

@@ -115,6 +115,19 @@ def test_renaming_merges_speakers_in_the_past_and_the_future():
     assert renamed.result()["utterances"] == fed([{**one, "speaker": "Ana"} for one in said]).result()["utterances"]
 
 
+def test_erasing_a_speaker_deletes_their_words_under_every_name():
+    said = [{"text": text, "speaker": name} for text, name in (("one", "S1"), ("two", "Ben"), ("three", "Ana"))]
+    events = [*said, {"type": "rename", "speaker": "S1", "to": "Ana"}, {"type": "erase", "speaker": "Ana"}]
+    batch = toy_meeting()
+    batch.feed_all(events)
+    assert texts(fed(events)) == texts(batch) == ["two"]
+
+
+def test_too_many_speakers_are_refused():
+    with pytest.raises(BadInput, match="5,000 speakers"):
+        toy_meeting().feed_all({"text": "hi", "speaker": str(number)} for number in range(5001))
+
+
 def test_acknowledging_and_snoozing():
     meeting = fed([*talk("cat", "cat", "work"), {"type": "snooze", "kind": "pets", "seconds": 60}])
     assert meeting.feed({"type": "acknowledge", "alert": "1", "wrong": True}).changed_alerts[0].wrong

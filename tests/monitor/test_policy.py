@@ -5,7 +5,7 @@ def episodes(levels, rule, snoozed_until=None):
     """Where each episode fired and ended, with one level a second."""
     policy = Policy()
     if snoozed_until:
-        policy.snooze("kind", snoozed_until)
+        policy.snoozed_until["kind"] = snoozed_until
     for second, level in enumerate(levels):
         signal = Signal("kind", level, rule, lambda: Notice("What", "Next"))
         policy.observe("analyzer", signal, Moment((second, second), now=second))

@@ -23,7 +23,7 @@ def store(tmp_path):
 
 
 def load(store, id="m", analyzer=Pets):
-    return DurableMeeting(id, store, Toolkit(NO_MODEL, [analyzer]))
+    return DurableMeeting(id, store, Toolkit(NO_MODEL, [analyzer]), most_in_workspace=10)
 
 
 def accept(meeting, *events):
@@ -130,3 +130,14 @@ def test_alerts_of_all_meetings_are_read_from_a_position(store):
     store.delete("two")
     accept(load(store, "three"), *talk("cat", "cat"))
     assert [filed.meeting for filed in store.alerts_after(second.position, 10)] == ["three"]
+
+
+@pytest.mark.parametrize("value", [5, 0.5, "7", False, [], {"position": 1}, None])
+def test_a_plugins_state_comes_back_as_it_was_saved(store, value):
+    store.save_state("key", value)
+    assert store.load_state("key") == value
+
+
+def test_an_empty_batch_creates_no_meeting(store):
+    accept(load(store))
+    assert store.count() == 0

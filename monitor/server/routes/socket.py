@@ -42,6 +42,7 @@ async def _take_events(socket: WebSocket, hub: Hub, meeting: str, access: Access
         try:
             answer = await take_message(hub, meeting, message.get("text") or message.get("bytes") or "", access)
         except MonitorError as error:
+            hub.metrics.count_refusal(error)
             answer = {"type": "error", "status": error.status, "detail": str(error)}
         with suppress(WebSocketDisconnect, RuntimeError):  # what it sent before it left is still taken
             await socket.send_text(orjson.dumps(answer).decode())

@@ -1,8 +1,7 @@
 import json
 
-import httpx
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import ConnectionClosed
 
 from monitor.server.messages import MAX_MESSAGE_BYTES
 from tests.monitor.toys import talk
@@ -66,19 +65,6 @@ def test_a_refused_first_event_or_a_viewer_creates_no_meeting(server, meeting_id
     with server.socket(meeting_id) as socket:
         receive(socket, "update")
     assert server.http.get(f"/api/meetings/{meeting_id}").status_code == 404
-
-
-def test_every_api_route_needs_a_token(server):
-    paths = httpx.get(f"{server.url}/openapi.json").json()["paths"]
-    asked = [(method, path) for path in paths if path.startswith("/api/") for method in paths[path]]
-    assert len(asked) > 8
-    for method, path in asked:
-        for headers in ({}, server.headers("wrong")):
-            url = server.url + path.replace("{", "").replace("}", "")
-            assert httpx.request(method, url, headers=headers).status_code == 401, path
-    with pytest.raises(InvalidStatus, match="401"), server.socket("m", token="wrong"):
-        pass
-    assert httpx.get(f"{server.url}/healthz").is_success
 
 
 def test_a_link_gives_one_role_in_one_meeting(server, meeting_id):

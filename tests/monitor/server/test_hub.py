@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import event
 
-from monitor.errors import Busy
+from monitor import Settings
+from monitor.errors import Busy, TooLarge
 from monitor.server.hub import Hub
 from monitor.server.room import MAX_WAITING
 from monitor.server.viewer import MAX_QUEUED
@@ -97,3 +98,34 @@ async def test_a_full_store_refuses_cleanly_and_recovers(hub):
     limit[0] = 100_000
     await hub.submit("m", large)
     assert len((await hub.result("m"))["utterances"]) == 2
+
+
+async def test_at_the_limit_of_meetings_a_quiet_one_makes_room(hub, monkeypatch):
+    hub.settings = Settings(limits={"meetings_in_memory": 1})
+    monkeypatch.setattr("monitor.server.hub.EVICTED_AFTER_SECONDS", 3600)
+    await hub.submit("one", talk("work"))
+    with pytest.raises(Busy, match="1 meetings in use"):
+        await hub.submit("two", talk("work"))
+    monkeypatch.setattr("monitor.server.hub.EVICTED_AFTER_SECONDS", 0)
+    await hub.submit("two", talk("work"))
+    assert len((await hub.result("one"))["utterances"]) == 1
+
+
+async def test_a_workspace_has_a_limit_of_meetings(hub):
+    hub.settings = Settings(limits={"meetings_per_workspace": 1})
+    for meeting in ("team~one", "team~one", "other~one"):
+        await hub.submit(meeting, [{"text": "work"}])
+    with pytest.raises(TooLarge):
+        await hub.submit("team~two", talk("work"))
+
+
+async def test_retention_deletes_only_old_meetings_and_only_when_set(hub, monkeypatch):
+    with monkeypatch.context() as past:
+        past.setattr("time.time", lambda: 1e9)
+        await hub.submit("old", talk("work"))
+    await hub.submit("new", talk("work"))
+    await hub.expire()
+    assert hub.store.count() == 2
+    hub.settings = Settings(retention_days=30)
+    await hub.expire()
+    assert [meeting["id"] for meeting in hub.store.meetings()] == ["new"]
