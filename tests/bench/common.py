@@ -54,3 +54,23 @@ def report(name, value, unit="", at_most=None, at_least=None):
     if at_least is not None:
         verdict = f"target at least {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
     print(f"{name:<64}{value:>10.4g} {unit:<6}{verdict}".rstrip(), flush=True)
+
+
+def bare_embedding_seconds(texts):
+    """CPU time that onnxruntime alone needs for each text, singly and on one thread. Tokenising is left out."""
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    from monitor import Settings
+    from monitor.language.embedding import TOKENIZER_FILE, WEIGHTS_FILE, model_file
+
+    tokenizer = Tokenizer.from_file(str(model_file(Settings().model, TOKENIZER_FILE)))
+    tokenizer.no_padding()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model_file(Settings().model, WEIGHTS_FILE), options)
+    inputs = [
+        {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        for ids in (np.array([tokenizer.encode(text).ids]) for text in texts)
+    ]
+    return cpu_seconds(lambda: [session.run(None, one)[0].shape for one in inputs]) / len(texts)

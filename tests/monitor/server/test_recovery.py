@@ -1,15 +1,11 @@
 """Live, replayed, restarted and batch runs are one code path, with the real analyzers and model."""
 
 import json
-import random
-import threading
-import time
-from contextlib import suppress
 
-import httpx
 import pytest
 
-from tests.support import DEMO, Server, eventually, read_events, run
+from tests.kills import survive_kills
+from tests.support import DEMO, Server, read_events, run
 
 
 def comparable(result):
@@ -47,26 +43,6 @@ def test_a_replay_equals_the_analysis_of_the_file(server, meeting_id, analysed, 
 
 
 def test_a_killed_server_loses_and_doubles_nothing_that_it_acknowledged(tmp_path):
-    chance, acknowledged = random.Random(1), {f"m{n}": [] for n in range(3)}
-
-    def keep_sending(meeting, ids):
-        with suppress(httpx.TransportError), httpx.Client(base_url=server.url, headers=server.headers()) as http:
-            while len(ids) < 5000:
-                event = {"id": str(len(ids)), "text": f"Item {len(ids)} of the budget"}
-                http.post(f"/api/meetings/{meeting}/events", json=event, timeout=60).raise_for_status()
-                ids.append(event["id"])
-
     with Server(tmp_path, "--set", "model=none") as server:
-        for round in range(1, 4):
-            senders = [threading.Thread(target=keep_sending, args=item) for item in acknowledged.items()]
-            for sender in senders:
-                sender.start()
-            eventually(lambda least=10 * round: all(len(ids) >= least for ids in acknowledged.values()))
-            time.sleep(chance.random() / 10)
-            server.stop(kill=True)
-            for sender in senders:
-                sender.join()
-            server.start()
-            for meeting, ids in acknowledged.items():
-                stored = [row["id"] for row in server.result(meeting)["utterances"]]
-                assert stored in (ids, [*ids, str(len(ids))])  # one may be committed and not yet acknowledged
+        acknowledged, _ = survive_kills(server, read_events(DEMO / "launch-planning.jsonl")[:-1], kills=3)
+    assert acknowledged >= 9
