@@ -218,10 +218,11 @@ def _sheets(data: bytes) -> Iterator[list[_Cells]]:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.height * sheet.width > MAX_CELLS:
                 raise TooLarge(f"a table can have at most {MAX_CELLS:,} cells")
-            rows = sheet.to_python(preserve_errors=True)
+            rows: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
+            first_line = sheet.start[0] + 1 if sheet.start else 1
             yield [
                 (line, [cell.value if isinstance(cell, CellError) else _cell_text(cell) for cell in cells])
-                for line, cells in enumerate(rows, sheet.start[0] + 1 if sheet.start else 1)
+                for line, cells in enumerate(rows, first_line)
             ]
     except CalamineError as error:
         raise BadInput(f"this is not a readable workbook ({error}); save it as .xlsx or CSV") from error

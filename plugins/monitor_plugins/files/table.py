@@ -49,7 +49,7 @@ DATE_ORDERS = (
 SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 _Time = float | datetime | None
-_NUMBER = re.compile(r"[-+]?[\d.,][\d\s.,]*(?:[eE][-+]?\d+)?")
+_NUMBER = re.compile(r"(?!\d+\.\d\d?\.)[-+]?[\d.,][\d\s.,]*(?:[eE][-+]?\d+)?")
 _SERIAL_DATE = re.compile(r"[3-5]\d{4}(?:[.,]\d+)?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:$|[ T]\d\d:(?!.*[Mm]$))")
 _DATE_AND_CLOCK = re.compile(r"(\w{1,9}[-/. ]+\w{1,9}[-/., ]+\d{1,4})(?:[ ,T]+(\d\d?:.+))?")
@@ -101,7 +101,7 @@ def _times(rows: list[Row], column: str) -> list[_Time]:
     read_plain_number = _number_reader(rows[0], texts, column)
     times: list[_Time] = []
     for row, text in zip(rows, texts, strict=True):
-        number = row.number(column) if _NUMBER.fullmatch(text) and not _DATE_AND_CLOCK.fullmatch(text) else None
+        number = row.number(column) if _NUMBER.fullmatch(text) else None
         try:
             times.append(None if not text else read_date(text) if number is None else read_plain_number(number))
         except BadInput as error:

@@ -16,6 +16,7 @@ def table(heading: str, first: str, second: str) -> str:
     ("heading", "first", "second", "times"),
     [
         ("Start", "1,5", "61", [1.5, 61]),
+        ("Start", "1.205,5", "1 206,5", [1205.5, 1206.5]),
         ("start_ms", "1500", "61000", [1.5, 61]),
         ("Start (min)", "0.5", "2", [30, 120]),
         ("Start Time", "0:01.5", "00:01:01", [1.5, 61]),
