@@ -44,7 +44,7 @@ class Limits(NamedTuple):
 
 
 # A coach should hand the floor back sooner. A forum's posts have no length in time, and it gets no alerts.
-LIMITS: dict[Kind, Limits] = {"meeting": Limits(240, 900, 0.75, 5, 260), "coaching": Limits(120, 300, 0.8, 3, 240)}
+LIMITS: dict[Kind, Limits] = {"meeting": Limits(240, 900, 0.75, 3, 260), "coaching": Limits(120, 300, 0.8, 3, 240)}
 
 
 class ParticipationOptions(Options):

@@ -95,8 +95,8 @@ def test_an_interruption_takes_the_floor_from_someone_still_speaking():
     aside, agreement, cut = said("B", 2, 5), said("B", 8, 13, words=2), said("B", 8, 13)
     for other, expected in ((aside, 0), (agreement, 0), (cut, 1)):
         assert rows(run([said("A", 0, 10), other]))["A"]["interrupted"] == expected
-    talk = [row for at in range(0, 100, 20) for row in (said("A", at, at + 10), said("B", at + 8, at + 15))]
-    assert alerts(run(talk)) == [("interruptions", "B has cut in 5 times in 5 minutes.")]
+    talk = [row for at in range(0, 60, 20) for row in (said("A", at, at + 10), said("B", at + 8, at + 15))]
+    assert alerts(run(talk)) == [("interruptions", "B has cut in 3 times in 5 minutes.")]
 
 
 def test_fast_talk_alerts():
