@@ -89,8 +89,8 @@ def read_synonyms(data: bytes) -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
     for line in document_text(data).splitlines():
         phrases = [" ".join(words) for cell in _SEPARATOR.split(line) if (words := split_words(cell))]
-        if phrases and not line.lstrip().startswith("#"):
+        if len(phrases) > 1 and not line.lstrip().startswith("#"):
             table.setdefault(phrases[0], []).extend(phrases[1:])
-    if not any(table.values()):
+    if not table:
         raise BadInput("this synonym list has no line of the form “preferred term: synonym, synonym”")
     return _checked(table)

@@ -12,16 +12,6 @@ from monitor.analyzers.alignment.wording import Remark
 from monitor.analyzers.attribution import Attribution
 from monitor.shared import Shared
 
-MOST_LISTED = 8
-USES_TO_BE_DROPPED = 3
-# These count in the metrics like any other word, but tell a reader nothing about what was discussed.
-UNTELLING = frozenset(
-    """two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred thousand zero first
-    second last next bit way ways time times point people good better nice fine great little big able want wanted
-    wants need needs needed say says said saying see seen look looks looking make makes made making use used using
-    put take takes give come comes try trying tell talk talking thought seem seems suppose work works""".split()  # noqa: SIM905
-)
-
 
 class Recurrence(Shared):
     """The similarity of two utterances is the dot product of their rows in `vectors`."""
@@ -100,19 +90,6 @@ class Recurrence(Shared):
             }
             for term, part, similarity, count in zip(terms, parts, kept, related.tolist(), strict=True)
         ]
-
-    def fates(self) -> Json:
-        """Concepts that several speakers use and that are still in use, and those unsaid since half way."""
-        recent = {term for remark in self.remarks[len(self.remarks) // 2 :] for term in remark.terms}
-        recurring, dropped = [], []
-        for term, users in self.users.items():
-            if self.spellings[term] in UNTELLING or term.isdigit():
-                continue
-            if term not in recent and len(users) >= USES_TO_BE_DROPPED:
-                dropped.append(self.spellings[term])
-            elif term in recent and len(set(users) if len(self.names) > 1 else users) > 1:
-                recurring.append(self.spellings[term])
-        return {"recurring": recurring[:MOST_LISTED], "dropped": dropped[:MOST_LISTED]}
 
     def _shares(self, similarity: float, recurrent: float) -> Json:
         whole = self.totals.all

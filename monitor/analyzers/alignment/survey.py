@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from monitor.analyzer import Json
+from monitor.analyzers.alignment.fates import Fates
 from monitor.analyzers.alignment.method import Method
 from monitor.analyzers.alignment.metrics import NO_SPEAKER
 from monitor.analyzers.alignment.recurrence import Recurrence
@@ -45,6 +46,7 @@ class Survey:
             **running.totals.metrics(running.utterances, bool(self.recurrence.names)),
             "utterances": running.utterances,
             **self._details,
+            **running.fates.reading(),
             "rivals": running.rivals.reading(mentions),
         }
 
@@ -59,7 +61,6 @@ class Survey:
             "standing": self.uptake.standing,
             "reason": None if recurrence.names else TOO_FEW_NAMED.reason,
             "concepts": recurrence.concepts(self.most_concepts),
-            **recurrence.fates(),
             "uptake": self.uptake.couples() if recurrence.names else None,
             "filters": [
                 each.model_dump() | recurrence.filtered(named(each.include), named(each.exclude))
@@ -73,6 +74,7 @@ class _Running:
         self.utterances = len(recurrence.remarks)
         self.totals = recurrence.totals
         self.rivals = Rivals(method, recurrence)
+        self.fates = Fates(recurrence)
         self._space = recurrence.space
         self._codes = {name: code for code, name in enumerate(recurrence.names)}
         self._vectors, self._speakers = recurrence.vectors[recurrence.placed], recurrence.speakers[recurrence.placed]
@@ -80,6 +82,7 @@ class _Running:
     def add(self, remark: Remark) -> None:
         self.utterances += 1
         self.rivals.add(remark)
+        self.fates.add(remark)
         speaker = self._codes.setdefault(remark.speaker, len(self._codes)) if remark.speaker else NO_SPEAKER
         if remark.terms and (vector := self._space.project_new(remark)).any():
             self.totals = self.totals.extended(self._vectors @ vector, self._speakers, speaker)

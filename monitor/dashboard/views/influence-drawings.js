@@ -3,6 +3,7 @@ import { h, svg } from "../lib/dom.js";
 import { SPEAKER_COLORS } from "../lib/live.js";
 
 const [WIDTH, HEIGHT, NODE] = [400, 330, 17];
+const TERNARY_REACH = 140;
 const inkOf = (at) => `var(--speaker-${at % SPEAKER_COLORS})`;
 export const short = (name) => (name.length > 14 ? `${name.slice(0, 13)}…` : name);
 
@@ -63,7 +64,7 @@ function arrow(row, [x, y], [toX, toY], ink, showsWeight) {
 export function ternaryPlot(weights) {
   const members = membersOf(weights);
   if (members.length !== 3) return null;
-  const corners = [[200, 75], [298, 245], [102, 245]]; // with room around them, where negative weights fall
+  const corners = [[200, 52], [298, 222], [102, 222]]; // with room around them, where negative weights fall
   const place = (shares) => [0, 1].map((axis) => shares.reduce((sum, share, at) => sum + share * corners[at][axis], 0));
   const corner = (name, at) => {
     const [x, y] = corners[at];
@@ -71,20 +72,21 @@ export function ternaryPlot(weights) {
     return svg("text", { x: x + (at === 2 ? -14 : 14), y, style }, short(name));
   };
   const spoke = (at) => `M${corners[at]} L${place(members.map((_, other) => (other === at ? 0 : 0.5)))}`;
-  const missing = [];
   const point = (name, at) => {
     const shares = members.map((toward) => weights.find((row) => row.member === name && row.toward === toward).relative);
-    const [x, y] = place(shares);
-    if (shares.includes(null) || x < 0 || x > WIDTH || y < 0 || y > HEIGHT) return void missing.push(name);
-    return [svg("circle", { cx: x, cy: y, r: 6, fill: inkOf(at) }), svg("text", { x, y: y + (at ? 16 : -14), class: "over" }, short(name))];
+    if (shares.includes(null)) return null;
+    const [centre, exact] = [place([1 / 3, 1 / 3, 1 / 3]), place(shares)];
+    const excess = Math.max(1, Math.hypot(exact[0] - centre[0], exact[1] - centre[1]) / TERNARY_REACH);
+    const [x, y] = centre.map((middle, axis) => middle + (exact[axis] - middle) / excess);
+    const dot = { cx: x, cy: y, r: 5, stroke: inkOf(at), "stroke-width": 2, fill: excess > 1 ? "none" : inkOf(at) };
+    return [svg("circle", dot), svg("text", { x, y: y + (at ? 16 : -14), class: "over" }, short(name))];
   };
-  const points = members.map(point);
   return figure(
     "Ternary plot",
-    `A dot lies toward the corners of those whom that member follows; in the centre, all count equally.${missing.length ? ` Unknown or off the plot: ${missing.join(", ")}.` : ""}`,
+    "A dot lies toward the corners of those whom that member follows. In the centre, all count equally. A hollow dot lies further out than shown.",
     svg("path", { d: `M${corners.join(" L")} Z`, fill: "var(--soft)", stroke: "var(--muted)" }),
     svg("path", { d: [0, 1, 2].map(spoke).join(" "), stroke: "var(--line)" }),
     members.map(corner),
-    points,
+    members.map(point),
   );
 }

@@ -1,8 +1,8 @@
 """Agreement and speed beside atap_widgets."""
 
 import json
-import os
 import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,13 +18,17 @@ from tests.bench.alignment.corpus import new_analyzer, turns_of
 from tests.bench.common import cpu_seconds, report
 from tests.support import COMMAND
 
+# A child's peak memory starts at its parent's, so a small process stands between.
+LAUNCHER = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)"""
 
-def process_cost(*command: object) -> tuple[float, float]:
+
+def process_cost(*command: object) -> list[float]:
     """CPU seconds and peak megabytes."""
-    with subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    printed = subprocess.check_output([sys.executable, "-c", LAUNCHER, *map(str, command)])
+    return [float(figure) for figure in printed.split()]
 
 
 def write_talk(folder: str, rows: list[Json]) -> Path:

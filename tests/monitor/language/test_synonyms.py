@@ -28,6 +28,7 @@ def test_an_empty_list_changes_nothing():
 @pytest.mark.parametrize(
     "data",
     [
+        b"sep=,\nOur list\navatar,Ethan,Ava",
         b"# pupils\navatar: Ethan, Ava\n",
         b'"avatar";"Ethan"\r\n;\r\n"Avatar";"Ava"\r\n',
         "avatar\tEthan\tAva".encode("utf-16"),

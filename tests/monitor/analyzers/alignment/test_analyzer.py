@@ -110,6 +110,13 @@ def test_concepts_recur_or_are_dropped():
     assert (reading["recurring"], reading["dropped"]) == (["case"], ["solar"])
 
 
+def test_a_concept_that_comes_back_is_at_once_no_longer_dropped():
+    for filler in range(40, 46):
+        meeting = meeting_with([("Ana", "solar")] * 3 + [("Ben", "case")] * filler)
+        assert meeting.readings["alignment"]["dropped"] == ["solar"]
+        assert meeting.say("solar").readings["alignment"]["dropped"] == []
+
+
 def test_talking_past_each_other_raises_one_quiet_alert_that_clears():
     meeting = meeting_with(dialogue(150, apart=True))
     (alert,) = meeting.result()["alerts"]
