@@ -90,6 +90,9 @@ class Hub:
         finally:
             room.viewers.discard(viewer)
 
+    def waiting_seconds(self, meeting: str) -> float:
+        return self._rooms[meeting].waiting_seconds() if meeting in self._rooms else 0
+
     def announce(self, meeting: str, topic: str, status: Json) -> None:
         if room := self._rooms.get(meeting):
             room.broadcast(orjson.dumps({"type": "status", "topic": topic, "status": status}).decode())

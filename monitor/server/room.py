@@ -41,14 +41,23 @@ class Room:
         self._meeting: DurableMeeting | None = None
         self._lock = asyncio.Lock()
         self._jobs: set[asyncio.Task[Any]] = set()
+        self._arrivals: list[float] = []
         self._timer: asyncio.TimerHandle | None = None
         self.used_at = time.monotonic()
 
     async def submit(self, events: Sequence[Event], live: bool) -> Update:
         """Raises `Busy` when too many senders are waiting already."""
-        if len(self._jobs) >= MAX_WAITING + len(self.viewers):
+        if len(self._arrivals) >= MAX_WAITING:
             raise Busy("this meeting has too many requests waiting; send again shortly")
-        return await self._finish(self._submit(events, live))
+        self._arrivals.append(arrival := time.monotonic())
+        try:
+            return await self._finish(self._submit(events, live))
+        finally:
+            self._arrivals.remove(arrival)
+
+    def waiting_seconds(self) -> float:
+        """How long the oldest unfinished message has waited."""
+        return time.monotonic() - self._arrivals[0] if self._arrivals else 0
 
     async def inspect(self, look: Callable[[Engine], T]) -> T:
         """Run `look` in a thread, once every correction has been refolded. The meeting waits meanwhile."""

@@ -53,7 +53,7 @@ def report(name, value, unit="", at_most=None, at_least=None):
         verdict = f"target at most {at_most:g}: {'met' if value <= at_most else 'MISSED'}"
     if at_least is not None:
         verdict = f"target at least {at_least:g}: {'met' if value >= at_least else 'MISSED'}"
-    print(f"{name:<64}{value:>10.4g} {unit:<6}{verdict}".rstrip(), flush=True)
+    print(f"{name:<64}{value:>10.4g} {unit:<8}{verdict}".rstrip(), flush=True)
 
 
 def bare_embedding_seconds(texts):
