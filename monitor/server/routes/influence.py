@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 
 from monitor.analyzers.decisions import Decisions
 from monitor.influence import Answer, influence_report, read_answers
-from monitor.server.access import Admin, TheHub, Watcher
+from monitor.server.access import Admin, Manager, TheHub, Watcher
 from monitor.server.hub import Hub
 from monitor.server.messages import json_response, read_body
 from monitor.tables import write_csv
@@ -31,7 +31,7 @@ async def get_answers(meeting: str, hub: TheHub, access: Admin) -> Response:
 
 
 @router.post("/influence")
-async def analyse_table(request: Request, access: Admin) -> Response:
+async def analyse_table(request: Request, access: Manager) -> Response:
     """What `meeting-monitor influence --json` gives for the CSV or Excel file in the body. Nothing is stored."""
     data = await read_body(request)
     return json_response(await asyncio.to_thread(lambda: influence_report(read_answers(data))))
