@@ -1,30 +1,35 @@
-"""A random-indexing word space that learns as it reads (Raga, Raga, Bonus and Sison 2008)."""
+"""Random indexing (Raga, Raga, Bonus and Sison 2008), over a text that grows as the conversation does.
+
+A word's context vector is summed on demand from the text read so far. A table of them would take 7 kB a word.
+"""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+Array = NDArray[np.floating[Any]]
+Codes = NDArray[np.int64]
 Context = Literal["syntagmatic", "paradigmatic"]
-Array = NDArray[np.floating]
+CONTEXTS: tuple[Context, ...] = get_args(Context)
 
 DIMENSIONS = 900
 NON_ZERO = 8
 SEED = b"123"
-SIGNS = np.resize([1.0, -1.0], NON_ZERO)
-CAPACITY = 6000  # terms of running talk, about two hours of it
 
-OFFSETS = np.arange(-2, 3)
-WEIGHTS: dict[Context, Array] = {
-    # The two windows of two terms that hold a word, each term weighted by its place in the window.
-    "syntagmatic": np.array([0.0, 1, 3, 2, 0]),
-    # Two terms on each side, each weighted by its distance, without the word itself.
-    "paradigmatic": np.array([2.0, 1, 0, 1, 2]),
-}
-_GAP = np.zeros(OFFSETS[-1], dtype=np.int64)  # the code 0 is no word, and keeps texts out of each other's windows
+_SIGNS = np.resize([1.0, -1.0], NON_ZERO)
+_STEPS = np.arange(NON_ZERO)
+_OFFSETS = np.arange(-2, 3)
+_WINDOWS = np.array(
+    [
+        [0.0, 1, 3, 2, 0],  # syntagmatic: both windows of two terms that hold the word, weighted by place in the window
+        [2.0, 1, 0, 1, 2],  # paradigmatic: two terms on each side, weighted by distance, without the word itself
+    ]
+)
+_GAP = np.zeros(2, dtype=np.int64)  # the code 0 is no word
 
 
 @lru_cache(50_000)
@@ -32,41 +37,39 @@ def _code(term: str) -> int:
     return int.from_bytes(hashlib.blake2b(term.encode(), digest_size=8, key=SEED).digest(), signed=True)
 
 
-def encode(terms: Sequence[str]) -> NDArray[np.int64]:
+def encode(terms: Iterable[str]) -> Codes:
     """A hash of each term. It decides the term's index vector, which so does not depend on arrival order."""
     return np.array([_code(term) for term in terms], dtype=np.int64)
 
 
-def _places(codes: NDArray[np.int64]) -> NDArray[np.int64]:
+def _places(codes: Codes) -> Codes:
     """Where each index vector is not zero: one place in each eighth of it, and the whole rotated."""
-    eighth, steps = DIMENSIONS // NON_ZERO, np.arange(NON_ZERO)
-    return (steps * eighth + (codes[..., None] >> (7 * steps)) % eighth + codes[..., None] % DIMENSIONS) % DIMENSIONS
+    eighth, codes = DIMENSIONS // NON_ZERO, codes[..., None]
+    return (_STEPS * eighth + (codes >> (7 * _STEPS)) % eighth + codes % DIMENSIONS) % DIMENSIONS
 
 
 def unit(vectors: Array) -> Array:
     """Scaled to length one along the last axis. Zero stays zero."""
-    scaled: Array = vectors / (np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)) + 1e-9)
+    scaled: Array = vectors / (np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None] + 1e-9)
     return scaled
 
 
-class WordSpace:
-    """Keeps the running text and sums a word's contexts on demand: a table of them would take 3.6 kB a word."""
+def locate(words: Codes, text: Codes) -> tuple[Codes, Codes]:
+    """The places in `text` that hold one of the sorted `words`, and which of them each holds."""
+    which = np.searchsorted(words, text)
+    places = np.flatnonzero(np.append(words, 0)[which] == text)
+    places = places[text[places] != 0]
+    return places, which[places]
 
-    def __init__(self, context: Context) -> None:
-        self._weights = WEIGHTS[context]
-        self._text = _GAP
 
-    def learn(self, terms: Sequence[str]) -> None:
-        self._text = np.concatenate([_GAP, self._text[len(_GAP) :][-CAPACITY:], encode(terms[-CAPACITY:]), _GAP])
-
-    def vector(self, terms: Sequence[str], weights: Array) -> Array:
-        """The weighted sum of the terms' context vectors, from what was learnt and from these terms themselves."""
-        codes = encode(terms)
-        words, which = np.unique(codes, return_inverse=True)
-        text = np.concatenate([self._text, codes, _GAP])
-        found = np.flatnonzero(np.isin(text, words))
-        neighbours = text[found[:, None] + OFFSETS]
-        cells = np.searchsorted(words, text[found])[:, None, None] * DIMENSIONS + _places(neighbours)
-        amounts = ((neighbours != 0) * self._weights)[..., None] * SIGNS
-        contexts = np.bincount(cells.ravel(), amounts.ravel(), len(words) * DIMENSIONS).reshape(-1, DIMENSIONS)
-        return unit(np.bincount(which, weights, len(words)) @ unit(contexts))
+def meaning(codes: Codes, weights: Array, read: Sequence[Codes]) -> Array:
+    """A unit vector in each of `CONTEXTS`: the weighted sum of these words' contexts, in `read` and in themselves."""
+    words, which = np.unique(codes, return_inverse=True)
+    text = np.concatenate([_GAP, *read, _GAP, codes, _GAP])
+    places, owners = locate(words, text)
+    neighbours = text[places[:, None] + _OFFSETS]
+    cells = (owners[:, None, None] * DIMENSIONS + _places(neighbours)).ravel()
+    amounts = ((neighbours != 0) * _WINDOWS[:, None])[..., None] * _SIGNS
+    contexts = np.array([np.bincount(cells, amount.ravel(), len(words) * DIMENSIONS) for amount in amounts], np.float32)
+    shares = np.bincount(which, weights, len(words)).astype(np.float32)
+    return unit(shares @ unit(contexts.reshape(len(CONTEXTS), len(words), DIMENSIONS)))

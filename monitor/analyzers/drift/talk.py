@@ -1,0 +1,161 @@
+"""Finds digressions in a meeting or call."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from monitor.analyzer import Turn
+from monitor.analyzers.drift.anchor import Anchor
+from monitor.analyzers.drift.items import Follower, Plan
+from monitor.analyzers.drift.memory import LONGEST_STRETCH, Memory
+from monitor.analyzers.drift.passages import Cutter, Passage, PassageMaker, has_substance, keywords
+from monitor.analyzers.drift.subject import MAX_DOCUMENT_PIECES, MAX_TAUGHT, DriftOptions, Subject, chance
+from monitor.policy import Notice, Rule, Signal
+
+OPENING_PASSAGES = 6
+DIGRESSION_WORDS = 22  # different content words, or about half a minute of talk: anything shorter is an aside
+KEPT_OF_DIGRESSION = 12
+KEPT_DIGRESSIONS = 8
+VAGUE_BELOW_RARE_WORDS = 3
+NEW_SUBJECT_PASSAGES = 24
+
+# Log-odds of being off topic, above the fitted level for the default sensitivity.
+ALERT_AT = {"low": 0.9, "normal": 0.0, "high": -0.9}
+DOUBT_AT = -1.5
+RETURN_AT = -3.0
+RULE = Rule(recovery=2, cooldown=10)  # in passages
+
+
+@dataclass(slots=True)
+class _Digression:
+    passages: list[Passage]
+    """How it began, and its latest."""
+    item: str | None
+    length: int
+
+
+class Talk:
+    def __init__(self, maker: PassageMaker, options: DriftOptions) -> None:
+        self._maker = maker
+        self._network = maker.fitted.networks[f"talk_{'combined' if maker.embeds else options.context}"]
+        self._alert_at = ALERT_AT[options.sensitivity]
+        self._cutter = Cutter(maker)
+        self._subject = Subject()
+        self._document: list[Passage] = []
+        self._opening: list[Passage] = []
+        self._taught: list[Passage] = []
+        self._memory: Memory | None = None
+        self._follower: Follower | None = None
+        self._items: list[str | None] = []
+        self._digressions: list[_Digression] = []
+        self._accepted = 0
+        self.drifting = False
+        self.relevance: float | None = None
+
+    @property
+    def is_english(self) -> bool:
+        return self._cutter.english.holds
+
+    def aim_at(self, subject: Subject) -> None:
+        old, self._subject = self._subject, subject
+        if (subject.document, subject.script) != (old.document, old.script):
+            self._document = self._maker.pieces(f"{subject.document}\n{subject.script}", MAX_DOCUMENT_PIECES)
+        if not subject.agenda:
+            self._follower = None
+        elif self._follower is None:
+            self._follower = Follower(self._maker, Plan(self._maker, subject.agenda))
+        elif subject.agenda != old.agenda:
+            self._follower.replan(Plan(self._maker, subject.agenda))
+        self._set_anchor()
+
+    def hear(self, turn: Turn) -> tuple[float | None, list[Signal]]:
+        passages = self._cutter.add(turn.id, turn.text)
+        signals = [self._take(passage) for passage in passages]
+        if self._follower:
+            self._follower.hear(turn, passages)
+        return self.relevance if self.is_english and has_substance(turn.text) else None, signals
+
+    def doubted(self, utterance: str | None) -> list[Passage]:
+        """The digression that holds an utterance, or else its own passages. By default, the latest talk."""
+        heard = self._memory.passages if self._memory else []
+        if utterance is None:
+            return list(self._digressions[-1].passages) if self.drifting else heard[-3:]
+        for digression in self._digressions:
+            if any(utterance in passage.utterances for passage in digression.passages):
+                return list(digression.passages)
+        return [passage for passage in heard if utterance in passage.utterances]
+
+    def accept(self, passages: list[Passage], clears: bool) -> list[Signal]:
+        """Count these passages as part of the subject from now on."""
+        self._taught = [*self._taught, *passages][-MAX_TAUGHT:]
+        self._set_anchor()
+        if not clears and not (self.drifting and self._digressions[-1].passages[-1] in passages):
+            return []
+        self.drifting, self.relevance = False, None if self.relevance is None else 1.0
+        return [self._signal(RULE.recovery)]
+
+    def _set_anchor(self) -> None:
+        given = [*(self._follower.plan.passages if self._follower else []), *self._document]
+        if self._subject.title:
+            given.append(self._maker.whole(self._subject.title))
+        if not given and len(self._opening) < OPENING_PASSAGES:
+            return
+        anchor = Anchor([*(given or self._opening), *self._taught])
+        if self._memory:
+            self._memory.aim_at(anchor)
+        else:
+            self._memory = Memory(self._maker.fitted, anchor)
+
+    def _take(self, passage: Passage) -> Signal:
+        self._items = [*self._items[-LONGEST_STRETCH:], self._follower.item.title if self._follower else None]
+        if self._memory is None:
+            self._opening.append(passage)
+            self._set_anchor()
+        elif self.drifting:
+            self._watch_for_return(self._memory, passage, self._digressions[-1])
+        else:
+            self._watch_for_digression(self._memory, passage)
+        return self._signal(1)
+
+    def _watch_for_digression(self, memory: Memory, passage: Passage) -> None:
+        features = memory.add(passage)
+        odds = self._network(features)
+        self._accepted += 1
+        self.relevance = chance(self._alert_at + DOUBT_AT - odds.max())
+        odds[features["words"] < np.log(DIGRESSION_WORDS - 0.5)] = -np.inf
+        if odds.max() > self._alert_at:
+            length = 1 + int(odds.argmax())
+            digression = _Digression(memory.passages[-length:], self._items[-length], length)
+            self._digressions = [*self._digressions[1 - KEPT_DIGRESSIONS :], digression]
+            memory.forget(length, sparing=1)  # the last is judged again together with the next
+            self.drifting = True
+
+    def _watch_for_return(self, memory: Memory, passage: Passage, digression: _Digression) -> None:
+        odds = self._network(memory.add(passage, doubtful=2))
+        self.relevance = chance(RETURN_AT - float(odds.min()))
+        self.drifting = self.relevance < 0.5
+        memory.forget(2, sparing=1)
+        if self.drifting:
+            digression.passages[KEPT_OF_DIGRESSION - 1 :] = [passage]
+            digression.length += 1
+            if self._is_the_real_subject(memory, digression):
+                self.accept(digression.passages, clears=True)
+
+    def _is_the_real_subject(self, memory: Memory, digression: _Digression) -> bool:
+        """Under a title such as "Weekly sync", it may be the talk before the digression that was small talk."""
+        is_vague = self._subject.source == "opening" or memory.anchor.rare_words < VAGUE_BELOW_RARE_WORDS
+        return is_vague and digression.length > max(NEW_SUBJECT_PASSAGES, self._accepted)
+
+    def _signal(self, weight: float) -> Signal:
+        digression = self._digressions[-1] if self.drifting else None
+        return Signal("drift", self.drifting, RULE, lambda: self._notice(digression), weight)
+
+    def _notice(self, digression: _Digression | None) -> Notice:
+        assert digression, "a notice is asked for only when the level is high"
+        target = digression.item or self._subject.title
+        return Notice(
+            f"The conversation has moved away from {'the agenda' if digression.item else 'its subject'}.",
+            f"Return to “{target}”." if target else "Return to what was being discussed before.",
+            tuple(dict.fromkeys(id for passage in digression.passages for id in passage.utterances)),
+            keywords(digression.passages),
+        )
