@@ -123,7 +123,7 @@ class AlertHistory:
             time=episode.time,
             evidence=list(notice.evidence),
             keywords=list(notice.keywords),
-            url=next((post.event.url for post in posts if post.event.url), None),
+            url=next((post.url for post in posts if post.url), None),
             status=_status(episode),
         )
         item = Raised(alert, episode.key, episode.began, episode.fired, episode.ended, raised=seq, changed=seq)

@@ -11,6 +11,7 @@ from monitor.transcript import Said, Transcript
 
 # The last two multiples of each are kept: late utterances reach back a little, and people's corrections further.
 CHECKPOINT_STRIDES = (64, 1024)
+KEPT_TEXTS = 2 * CHECKPOINT_STRIDES[0]
 
 Progress = Callable[[float], None]
 
@@ -72,6 +73,8 @@ class Analysis:
                 values[entry] = found
             if is_sound and self._is_worth_keeping(fold):
                 self._checkpoints = [*filter(self._is_worth_keeping, self._checkpoints), deepcopy(fold)]
+            if index >= KEPT_TEXTS and isinstance(old := entries[index - KEPT_TEXTS], Said):
+                old.text.release()
             if progress:
                 progress((index + 1 - first) / (stop - first))
         return values

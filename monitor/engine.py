@@ -253,9 +253,8 @@ class Engine:
         return info | {"ended": self.transcript.ended_at is not None, "snoozed": snoozed}
 
     def _row(self, said: Said) -> Json:
-        event = said.event
-        own = {"id": said.id, "speaker": said.speaker, "text": event.text, "start": said.start, "end": said.end}
-        optional = {"reply_to": event.reply_to, "url": event.url, "revision": event.revision}
+        own = {"id": said.id, "speaker": said.speaker, "text": said.text.raw, "start": said.start, "end": said.end}
+        optional = {"reply_to": said.reply_to, "url": said.url, "revision": said.revision}
         row = own | self._toolkit.blank_values | said.values | {name: v for name, v in optional.items() if v}
-        unknown = {name: value for name, value in (event.model_extra or {}).items() if name not in row}
+        unknown = {name: value for name, value in (said.unknown_fields or {}).items() if name not in row}
         return row | unknown | {"place": said.place}

@@ -126,7 +126,7 @@ class Fold:
         timed = said.start is not None and said.end is not None
         seconds = (said.end or 0) - (said.start or 0) if timed else len(said.text.words) / WORDS_PER_SECOND
         self.moment = Moment(said.place, said.id, self.moment.now, self.moment.talked + seconds)
-        parent = transcript.said.get(said.event.reply_to or "")
+        parent = transcript.said.get(said.reply_to or "")
         turn = said.turn = Turn(
             id=said.id,
             speaker=said.speaker,
@@ -135,9 +135,9 @@ class Fold:
             end=said.end,
             now=self.moment.now,
             seconds=seconds,
-            reply_to=said.event.reply_to,
+            reply_to=said.reply_to,
             parent=parent.text if parent and parent.place < said.place else None,
-            url=said.event.url,
+            url=said.url,
         )
         found = self._each(lambda analyzer: self._take(analyzer, analyzer.hear(turn)))
         return {name: value for values in found.values() for name, value in values.items()}

@@ -33,7 +33,6 @@ class _Batch:
         self._new_speakers: set[str | None] = set()
         self._other_events = len(transcript.entries) - len(transcript.said)
         self._info = transcript.info
-        self._ended = transcript.ended_at is not None
         self._ended_at = transcript.ended_at
         self._count = len(transcript.said) + len(transcript.deleted)
 
@@ -70,8 +69,7 @@ class _Batch:
                 return False
             self._event_ids.add(key)
         if isinstance(event, End):
-            is_new, self._ended = not self._ended, True
-            return is_new
+            return self._end()
         if isinstance(event, MeetingInfo):
             before, self._info = self._info, self._info.updated(event)
             return bool(event.id) or not same(before, self._info)
@@ -82,7 +80,7 @@ class _Batch:
             return None
         known = self._known(utterance.id)
         if not utterance.final:
-            return None if known or self._ended else utterance
+            return None if known or self._ended_at is not None else utterance
         if known is None:
             utterance = self._admit_first_revision(utterance)
         elif utterance.revision < known.revision or same(utterance, known):
@@ -100,7 +98,8 @@ class _Batch:
         return utterance
 
     def _admit_first_revision(self, utterance: Utterance) -> Utterance:
-        if self._ended and not self._said_before_the_end(utterance):
+        start = self._transcript.seconds(utterance.start)
+        if self._ended_at is not None and (start is None or start > self._ended_at):
             raise Conflict("start: the meeting has ended, and takes only corrections and what was said before its end")
         self._count += 1
         if self._count > MAX_UTTERANCES:
@@ -112,10 +111,12 @@ class _Batch:
             number += 1
         return utterance.model_copy(update={"id": f"#{number}"})
 
-    def _said_before_the_end(self, utterance: Utterance) -> bool:
-        start = self._transcript.seconds(utterance.start)
-        # An end in this same batch has no time yet, and any timed utterance can still go before it.
-        return start is not None and (self._ended_at is None or start <= self._ended_at)
+    def _end(self) -> bool:
+        if self._ended_at is not None:
+            return False
+        times = [self._transcript.seconds(time) for said in self._said.values() for time in (said.start, said.end)]
+        self._ended_at = max([self._transcript.latest_time, *(time for time in times if time is not None)])
+        return True
 
     def _known(self, id: str | None) -> Utterance | None:
         if id is None:

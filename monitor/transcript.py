@@ -27,8 +27,8 @@ class Record:
 
 
 @dataclass(slots=True, eq=False)
-class Entry:
-    """An event at its place in the transcript."""
+class Happened:
+    """An event other than an utterance, at its place in the transcript."""
 
     place: Place
     event: Event
@@ -36,17 +36,33 @@ class Entry:
 
 
 @dataclass(slots=True, eq=False)
-class Said(Entry):
-    event: Utterance
+class Said:
+    """An utterance at its place in the transcript."""
+
+    place: Place
+    arrived: float | None
     id: str
     speaker: str | None
     text: Text
     start: float | None
     end: float | None
+    reply_to: str | None
+    url: str | None
+    revision: int
+    unknown_fields: Json | None
+    source: bytes
+    """The event as JSON, which takes a sixth of the memory of the event itself."""
     changed: int
     """The number of the last update that changed it."""
     values: Json = field(default_factory=dict)
     turn: Turn | None = None
+
+    @property
+    def event(self) -> Utterance:
+        return Utterance.model_validate_json(self.source)
+
+
+Entry = Happened | Said
 
 
 class Transcript:
@@ -69,7 +85,7 @@ class Transcript:
         """The first date seen, from which all dates are counted."""
         self._language = language
         self._names: dict[str, str] = {}
-        self._latest_start = self._latest_end = BEGINNING[0]
+        self._latest_start = self.latest_time = BEGINNING[0]
 
     def apply(self, record: Record) -> Place | None:
         """Take in a record that has been screened. Returns the earliest place from which analysis is affected."""
@@ -94,9 +110,9 @@ class Transcript:
             case MeetingInfo():
                 self.info = self.info.updated(event)
             case End():
-                self.ended_at = max(self._latest_start, self._latest_end)
+                self.ended_at = self.latest_time
         time = self._latest_start if self.ended_at is None else self.ended_at + 1
-        return self._insert(Entry((time, record.position), event, record.arrived))
+        return self._insert(Happened((time, record.position), event, record.arrived))
 
     def index_after(self, place: Place) -> int:
         return bisect_right(self.entries, place, key=_place)
@@ -125,16 +141,20 @@ class Transcript:
         if start is not None:
             time = start if self.ended_at is None else min(start, self.ended_at)
         self._latest_start = max(self._latest_start, time)
-        self._latest_end = max(self._latest_end, time if end is None else end)
+        self.latest_time = max(self.latest_time, time if end is None else end)
         said = self.said[utterance.id] = Said(
             place=(time, position),
-            event=utterance,
             arrived=old.arrived if old else record.arrived,
             id=utterance.id,
             speaker=self.name_of(utterance.speaker),
             text=self._language.read(utterance.text),
             start=start,
             end=end,
+            reply_to=utterance.reply_to,
+            url=utterance.url,
+            revision=utterance.revision,
+            unknown_fields=utterance.model_extra or None,
+            source=utterance.model_dump_json(exclude_unset=True).encode(),
             changed=record.seq,
         )
         return min(self._remove(old), self._insert(said)) if old else self._insert(said)

@@ -29,7 +29,18 @@ def host(settings: Settings, body: Callable[[RunningServer], Awaitable[None]]) -
             await body(server)
 
     log_as_json(settings.log_level)
+    allow_all_sockets()
     run_until_stopped(serve())
+
+
+def allow_all_sockets() -> None:
+    """The usual soft limit of 1,024 open files is below the limit on connections."""
+    if sys.platform != "win32":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError):  # macOS reports a hard limit that it does not grant
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
 def run_until_stopped(job: Coroutine[Any, Any, None]) -> None:

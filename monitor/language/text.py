@@ -1,14 +1,14 @@
 """A piece of text with everything derived from it, each part computed on first use."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from monitor.language.embedding import Embedder, Vector, load_embedder
 from monitor.language.words import is_content, split_sentences, split_words, stem
 from monitor.shared import Shared
 
 NO_MODEL = "none"
-REMEMBERED_VECTORS = 128
+REMEMBERED_VECTORS = 64
 
 
 class Language(Shared):
@@ -16,7 +16,7 @@ class Language(Shared):
 
     def __init__(self, model: str) -> None:
         self.embedder: Embedder | None = None if model == NO_MODEL else load_embedder(model)
-        # "Yeah" and "okay" make up much of a meeting.
+        # Analyzers make the same texts of their own again when a late utterance is refolded.
         self.embed: Callable[[str], Vector] | None = (
             lru_cache(REMEMBERED_VECTORS)(self.embedder.embed) if self.embedder else None
         )
@@ -26,31 +26,53 @@ class Language(Shared):
 
 
 class Text(Shared):
+    # Not `cached_property`: in Python 3.11 it holds one lock for all instances, so threads would embed in turn.
+    __slots__ = ("_content", "_language", "_sentences", "_terms", "_vector", "_words", "raw")
+
     def __init__(self, raw: str, language: Language) -> None:
         self.raw = raw
         self._language = language
+        self.release()
 
-    @cached_property
+    def release(self) -> None:
+        """Free what has been derived, which is many times the size of the text."""
+        self._words: list[str] | None = None
+        self._content: list[str] | None = None
+        self._terms: list[str] | None = None
+        self._sentences: list[Text] | None = None
+        self._vector: Vector | None = None
+
+    @property
     def words(self) -> list[str]:
         """Every word, in lower case."""
-        return split_words(self.raw)
+        if (words := self._words) is None:
+            words = self._words = split_words(self.raw)
+        return words
 
-    @cached_property
+    @property
     def content(self) -> list[str]:
         """The words that are neither stop words nor fillers."""
-        return [word for word in self.words if is_content(word)]
+        if (content := self._content) is None:
+            content = self._content = [word for word in self.words if is_content(word)]
+        return content
 
-    @cached_property
+    @property
     def terms(self) -> list[str]:
         """The stem of each word of `content`, in the same order."""
-        return stem(self.content)
+        if (terms := self._terms) is None:
+            terms = self._terms = stem(self.content)
+        return terms
 
-    @cached_property
+    @property
     def sentences(self) -> "list[Text]":
-        parts = split_sentences(self.raw)
-        return [self] if len(parts) == 1 else [Text(part, self._language) for part in parts]
+        if (parts := self._sentences) is None:
+            raws = split_sentences(self.raw)
+            parts = self._sentences = [self] if len(raws) == 1 else [Text(raw, self._language) for raw in raws]
+        return parts
 
-    @cached_property
+    @property
     def vector(self) -> Vector | None:
         """The sentence embedding, of unit length."""
-        return self._language.embed(self.raw) if self._language.embed else None
+        if (vector := self._vector) is None and self._language.embed:
+            vector = self._vector = self._language.embed(self.raw)
+        return vector

@@ -6,19 +6,21 @@ from functools import partial
 
 from monitor.engine import Engine
 from monitor.errors import TooLarge
-from monitor.events import Event
+from monitor.events import Event, Utterance
 from monitor.server.summary import summary_of
 from monitor.store import Store
+from monitor.store.store import Stored
 from monitor.toolkit import Toolkit
 from monitor.update import Update
 from monitor.workspaces import workspace_of
 
+CHARACTERS_AN_UTTERANCE = 200
 REFOLD_BUDGET = 128
 """How many old events are refolded before live ones get their turn."""
 
 
 class DurableMeeting:
-    def __init__(self, id: str, store: Store, toolkit: Toolkit, most_in_workspace: int) -> None:
+    def __init__(self, id: str, store: Store, stored: Stored | None, toolkit: Toolkit, most_in_workspace: int) -> None:
         self._id = id
         self._store = store
         self._most_in_workspace = most_in_workspace
@@ -26,13 +28,18 @@ class DurableMeeting:
         self.is_sound = True
         """False once the engine may be ahead of the store. The meeting must then be loaded again."""
         self._clock_set_at = time.time()
-        if stored := store.load(id):
+        if stored:
             self.engine.restore(stored.records, stored.alerts, stored.bookmark)
             self._clock_set_at = stored.updated
 
     def clock(self) -> float:
         """The meeting's clock: its latest time, plus the silence since. It starts with the first utterance."""
         return 0 if self.engine.now is None else self.engine.now + max(0, time.time() - self._clock_set_at)
+
+    def size_of(self, events: Sequence[Event]) -> int:
+        """About how many ordinary utterances' work it is to accept these."""
+        characters = sum(len(event.text) for event in events if isinstance(event, Utterance))
+        return len(events) + characters // CHARACTERS_AN_UTTERANCE + REFOLD_BUDGET * self.engine.is_stale
 
     def accept(self, events: Sequence[Event], live: bool = True) -> Update:
         engine, before, arrival = self.engine, self.engine.now, time.time()

@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 import orjson
@@ -22,6 +23,7 @@ from monitor.server.durable import DurableMeeting
 from monitor.server.metrics import Metrics
 from monitor.server.room import Room
 from monitor.server.viewer import Viewer
+from monitor.server.workers import work
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.toolkit import Toolkit
@@ -173,7 +175,9 @@ class Hub:
             least_used = min(loaded, key=lambda room: room.used_at)
             if not least_used.release(EVICTED_AFTER_SECONDS):
                 raise Busy(f"the server has its limit of {limits.meetings_in_memory:,} meetings in use")
-        return await asyncio.to_thread(DurableMeeting, meeting, self.store, self.toolkit, limits.meetings_per_workspace)
+        stored = await asyncio.to_thread(self.store.load, meeting)
+        restore = partial(DurableMeeting, meeting, self.store, stored, self.toolkit, limits.meetings_per_workspace)
+        return await work(len(stored.records) if stored else 0, restore)
 
     def _loaded(self) -> list[Room]:
         return [room for room in self._rooms.values() if room.is_loaded]

@@ -12,6 +12,7 @@ from monitor.errors import Busy, MonitorError, NotFound
 from monitor.events import Event, Role, Tick
 from monitor.server.durable import DurableMeeting
 from monitor.server.viewer import Viewer
+from monitor.server.workers import work
 from monitor.store import Store
 from monitor.toolkit import Toolkit
 from monitor.update import Update
@@ -135,7 +136,7 @@ class Room:
             self._tend_in(RETRY_SECONDS)
 
     async def _accept(self, meeting: DurableMeeting, events: Sequence[Event], live: bool = True) -> Update:
-        update = await asyncio.to_thread(meeting.accept, events, live)
+        update = await work(meeting.size_of(events), lambda: meeting.accept(events, live))
         if update.seq > update.after or update.provisional is not None:
             texts = {role: self._text(update, role) for role in {viewer.access.role for viewer in self.viewers}}
             for viewer in self.viewers:

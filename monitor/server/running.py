@@ -6,6 +6,7 @@ import ssl
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from urllib.parse import quote, urlencode
 
 import uvicorn
@@ -53,7 +54,7 @@ async def running(settings: Settings) -> AsyncIterator[RunningServer]:
         hub = Hub(settings, store, await asyncio.to_thread(Toolkit, settings))
         stack.push_async_callback(hub.close)
         services, token = Services(hub), admin_token(settings, store.tokens)
-        for job in (hub.keep_sweeping(), *services.jobs()):
+        for job in (hub.keep_sweeping(), asyncio.to_thread(_import_slow_libraries), *services.jobs()):
             stack.push_async_callback(_cancel, asyncio.create_task(job))
         config = uvicorn.Config(
             create_app(hub, services),
@@ -78,6 +79,12 @@ async def running(settings: Settings) -> AsyncIterator[RunningServer]:
         finally:
             web.should_exit = True
             await serving
+
+
+def _import_slow_libraries() -> None:
+    """Analyzers import these on first use, which would hold up the first meetings."""
+    for name in ("scipy.sparse", "networkx", "sklearn.feature_extraction.text"):
+        import_module(name)
 
 
 async def _cancel(task: asyncio.Task[None]) -> None:

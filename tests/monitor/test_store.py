@@ -23,7 +23,7 @@ def store(tmp_path):
 
 
 def load(store, id="m", analyzer=Pets):
-    return DurableMeeting(id, store, Toolkit(NO_MODEL, [analyzer]), most_in_workspace=10)
+    return DurableMeeting(id, store, store.load(id), Toolkit(NO_MODEL, [analyzer]), most_in_workspace=10)
 
 
 def accept(meeting, *events):

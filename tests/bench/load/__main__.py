@@ -1,7 +1,6 @@
 """One server under load from this process: many meetings, many viewers, bad neighbours, memory and start-up."""
 
 import asyncio
-import resource
 import time
 from contextlib import closing
 from pathlib import Path
@@ -12,6 +11,7 @@ import orjson
 import psutil
 
 from monitor import Settings
+from monitor.cli.hosting import allow_all_sockets
 from monitor.engine import Engine
 from monitor.parsing import parse_events
 from monitor.server.summary import summary_of
@@ -139,7 +139,7 @@ def main():
     parser.add_argument("--seconds", type=int, default=60, help="seconds of talk that are timed")
     parser.add_argument("--hour-meetings", type=int, default=10, help="meetings over which memory is measured")
     options = parser.parse_args()
-    resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)
+    allow_all_sockets()
     for name in options.only:
         with TemporaryDirectory() as folder:
             PARTS[name](options, Path(folder))

@@ -1,0 +1,18 @@
+"""The threads that do meetings' work. Long jobs have their own, so that they cannot keep live talk waiting."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+LARGEST_LIVE_JOB = 32
+"""In events."""
+
+T = TypeVar("T")
+
+_live = ThreadPoolExecutor(2, "live")
+_bulk = ThreadPoolExecutor(2, "bulk")
+
+
+async def work(events: int, job: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_live if events <= LARGEST_LIVE_JOB else _bulk, job)
