@@ -32,7 +32,7 @@ class _Batch:
         self._renames: list[Rename] = []
         self._new_speakers: set[str | None] = set()
         self._other_events = len(transcript.entries) - len(transcript.said)
-        self._info = transcript.info
+        self._info = transcript.info if "meeting" in transcript.latest else None
         self._ended_at = transcript.ended_at
         self._count = len(transcript.said) + len(transcript.deleted)
 
@@ -71,8 +71,8 @@ class _Batch:
         if isinstance(event, End):
             return self._end()
         if isinstance(event, MeetingInfo):
-            before, self._info = self._info, self._info.updated(event)
-            return bool(event.id) or not same(before, self._info)
+            before, self._info = self._info, (self._info or MeetingInfo()).updated(event)
+            return bool(event.id) or not same(self._info, before)
         return True
 
     def _admit_utterance(self, utterance: Utterance) -> Utterance | None:
