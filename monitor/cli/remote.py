@@ -1,7 +1,8 @@
 """Sends events to a server that is running elsewhere."""
 
 import asyncio
-from collections.abc import AsyncIterable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from urllib.parse import quote
 
 from monitor.cli.summary import alert_line
@@ -12,13 +13,18 @@ from monitor.events import Event
 from monitor.settings import Settings
 
 
-async def send_live(url: str, settings: Settings, meeting: str, events: AsyncIterable[Event]) -> None:
-    """Returns once all are committed, and their alerts shown."""
+@asynccontextmanager
+async def sender_to(url: str, settings: Settings, meeting: str) -> AsyncIterator[Callable[[Event], Awaitable[None]]]:
+    """Yields a function that commits an event. The block ends once the alerts of all of them have been shown."""
     if settings.token is None:
         raise MonitorError("Set MEETING_MONITOR_TOKEN to the server's token.")
     async with Client(url, meeting, settings.token.get_secret_value()) as client:
         show(f"Dashboard: {client.url}/#meeting={quote(meeting)}")
         sent = shown = 0
+
+        async def send(event: Event) -> None:
+            nonlocal sent
+            sent = await client.send(event)
 
         async def show_alerts(until: float) -> None:
             nonlocal shown
@@ -31,8 +37,7 @@ async def send_live(url: str, settings: Settings, meeting: str, events: AsyncIte
 
         showing = asyncio.create_task(show_alerts(until=float("inf")))
         try:
-            async for event in events:
-                sent = await client.send(event)
+            yield send
         finally:
             showing.cancel()
             await asyncio.gather(showing, return_exceptions=True)  # `send` meets the same errors, and raises them

@@ -150,7 +150,9 @@ class Fetcher:
                 reply = await asyncio.wait_for(self._get_once(url, headers), TIMEOUT_SECONDS)
             except (httpx.HTTPError, httpx.InvalidURL, TimeoutError) as error:
                 if tries == MAX_TRIES:
-                    raise FetchError(f"{host_of(url)} cannot be reached: {str(error) or 'no answer'}") from error
+                    # Other errors may quote a header, and so a key.
+                    reason = error if isinstance(error, httpx.ConnectError) else type(error).__name__
+                    raise FetchError(f"{host_of(url)} cannot be reached: {reason}") from error
                 pace.hold(pause_after(tries))
                 continue
             if reply.status != 429 and reply.status < 500:

@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 
 from monitor.errors import BadInput
 from monitor.parsing import parse_event
-from tests.support import DEMO, read_events, run
+from tests.support import DEMO, PATIENCE_SECONDS, read_events, run
 
 PUBLISHED = Path(__file__).parents[2] / "docs" / "schema"
 
@@ -57,12 +57,12 @@ def test_the_schema_and_the_monitor_agree_on_an_event(event):
 def test_a_real_meetings_events_and_messages_conform(server, meeting_id):
     events = read_events(DEMO / "coaching-call.jsonl")
     validator("events").validate(events)
-    server.send(meeting_id, events)
+    server.send(meeting_id, [event for event in events if event.get("type") != "end"])
     with server.socket(meeting_id) as socket:
-        messages = [json.loads(socket.recv())]
+        messages = [json.loads(socket.recv(PATIENCE_SECONDS))]
         socket.send("{}")
         socket.send(json.dumps({"text": "Goodb", "final": False}))
-        messages += [json.loads(socket.recv()) for _ in range(3)]
+        messages += [json.loads(socket.recv(PATIENCE_SECONDS)) for _ in range(3)]
     assert {message["type"] for message in messages} == {"update", "ack", "error"} and messages[0]["alerts"]
     updates = validator("updates")
     for message in messages:

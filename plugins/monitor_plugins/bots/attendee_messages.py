@@ -21,8 +21,8 @@ class _Said(BaseModel):
 
     speaker_name: str | None = None
     speaker_uuid: str | int | None = None
-    timestamp_ms: int = Field(ge=0, le=MAX_SECONDS * 1000)
-    duration_ms: int | None = Field(None, ge=0, le=MAX_SECONDS)
+    timestamp_ms: float = Field(ge=0, le=MAX_SECONDS * 1000)
+    duration_ms: float | None = Field(None, ge=0, le=MAX_SECONDS)
     transcription: _Transcription | None
 
 
@@ -36,9 +36,9 @@ def attendee_utterance(data: object) -> Utterance | None:
         said = _Said.model_validate(data)
         if not (text := ((said.transcription and said.transcription.transcript) or "").strip()):
             return None
-        duration = said.duration_ms or 0
+        duration = round(said.duration_ms or 0)
         return Utterance(
-            id=f"{said.timestamp_ms}-{said.speaker_uuid or said.speaker_name}"[:500],
+            id=f"{said.timestamp_ms:.0f}-{said.speaker_uuid or said.speaker_name}"[:500],
             revision=duration,
             speaker=said.speaker_name,
             text=text,
@@ -49,6 +49,6 @@ def attendee_utterance(data: object) -> Utterance | None:
         raise BadInput(explain(error)) from error
 
 
-def _time(milliseconds: int, said: _Said) -> datetime | float:
+def _time(milliseconds: float, said: _Said) -> datetime | float:
     is_date = said.timestamp_ms >= _FIRST_DATE_SECONDS * 1000
     return datetime.fromtimestamp(milliseconds / 1000, UTC) if is_date else milliseconds / 1000

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from pydantic import AfterValidator, Field, SecretStr
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from monitor.analyzer import Json
 from monitor.backoff import pause_after
@@ -78,8 +78,10 @@ class _Call:
                     async for text in socket:
                         failures = 0
                         await self._take(parse_json(text))
-            except (OSError, WebSocketException, MonitorError) as error:
+            except (OSError, InvalidStatus, MonitorError) as error:
                 problems.note(self.native_id, error)
+            except WebSocketException as error:  # its message may quote the key
+                problems.note(self.native_id, f"the connection failed ({type(error).__name__})")
             failures += 1
             await asyncio.sleep(pause_after(failures))
 

@@ -1,6 +1,5 @@
 """The `follow` command."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +12,6 @@ if TYPE_CHECKING:
     from collections.abc import AsyncIterator
 
     from monitor.events import Event
-    from monitor.server import RunningServer
 
 
 def command(
@@ -32,8 +30,7 @@ def command(
 ) -> None:
     """Feed a growing file, or standard input, to the dashboard. Nothing is kept without --data or --url."""
     from monitor.cli import hosting
-    from monitor.cli.remote import send_live
-    from monitor.cli.terminal import show
+    from monitor.cli.playing import play
     from monitor.events import Utterance
     from monitor.reading import STANDARD_INPUT
     from monitor_plugins.files.growing import follow
@@ -55,22 +52,4 @@ def command(
         if not spoken:
             raise BadInput(f"{file}: it held no readable turns")
 
-    async def feed(server: "RunningServer") -> None:
-        await server.gateway.submit(meeting_id, [info])
-        hosting.show_link(server, meeting_id)
-        hosting.show_alerts(server)
-        async for event in events():
-            try:
-                await server.gateway.submit(meeting_id, [event])
-            except BadInput as error:
-                report(str(error))
-        show("The meeting has ended.")
-        if sys.stdout.isatty():
-            show("The dashboard stays up until you press Ctrl-C.")
-            await hosting.forever()
-
-    if url:
-        hosting.run_until_stopped(send_live(url, settings, meeting_id, events()))
-    else:
-        with hosting.leaving_nothing(hosting.on_any_port(settings), data) as own_settings:
-            hosting.host(own_settings, feed)
+    play({meeting_id: events()}, settings, url, data, report)

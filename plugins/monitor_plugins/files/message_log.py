@@ -8,8 +8,8 @@ from monitor.analyzer import Options
 from monitor.errors import BadInput
 from monitor.events import Utterance
 from monitor.plugin import Conversation, InputFile, Reader
+from monitor_plugins.bots.attendee_messages import attendee_utterance
 from monitor_plugins.bots.vexa_messages import VexaTranscript
-from monitor_plugins.files.clocks import read_number
 from monitor_plugins.files.json_values import first_object, json_values
 from monitor_plugins.files.turns import Turn, at, conversation, in_time_order, merge_cues
 
@@ -22,6 +22,7 @@ class _Log:
 
     def __init__(self) -> None:
         self.turns: dict[object, Turn] = {}
+        self.revisions: dict[str | None, int] = {}
         self.vexa = VexaTranscript()
 
 
@@ -34,11 +35,10 @@ def _vexa(log: _Log, place: str, message: Message) -> None:
 
 
 def _attendee(log: _Log, place: str, message: Message) -> None:
-    if message["trigger"] == "transcript.update" and (data := message["data"])["transcription"]:
-        start = data["timestamp_ms"] / 1000
-        times = read_number(start), read_number(start + (data.get("duration_ms") or 0) / 1000)
-        turn = Turn(place, data["transcription"]["transcript"], data.get("speaker_name"), *times)
-        log.turns[message.get("idempotency_key", place)] = turn
+    if message["trigger"] == "transcript.update" and (said := attendee_utterance(message["data"])):
+        turn = Turn(place, said.text, said.speaker, said.start, said.end)
+        if said.revision >= log.revisions.get(said.id, 0):
+            log.turns[said.id], log.revisions[said.id] = turn, said.revision
 
 
 def _recall(log: _Log, place: str, message: Message) -> None:

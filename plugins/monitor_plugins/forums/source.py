@@ -118,10 +118,11 @@ class Forums(Source[ForumOptions]):
             try:
                 await watch.poll(turn)
                 self._problems.note(_label(watch), None)
-            except Exception as error:  # one forum's oddity must not end its watch
-                if not isinstance(error, MonitorError):
-                    log.exception("forums: %s", _label(watch))
+            except MonitorError as error:
                 self._problems.note(_label(watch), error)
+            except Exception as error:  # one forum's oddity must not end its watch
+                log.exception("forums: %s", _label(watch))
+                self._problems.note(_label(watch), f"reading it failed ({type(error).__name__})")
             await asyncio.sleep(self.options.poll_seconds)
 
     def _row(self, watch: Watch) -> Json:

@@ -3,14 +3,17 @@
 import asyncio
 import logging
 import secrets
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from datetime import UTC, datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 import orjson
 
 from monitor.backoff import pause_after
 from monitor.plugin import Gateway, Sink
+from monitor.settings import Settings
 from monitor.update import Update
 from monitor_plugins.mqtt.intake import Intake
 from monitor_plugins.mqtt.messages import Outgoing, Topics
@@ -39,6 +42,12 @@ class Mqtt(Sink[MqttOptions]):
         self._retained = Retained(gateway, self._topics)
         self._outbox = Outbox(gateway, "mqtt:alerts")
         self._problems = Problems(self.name, gateway)
+
+    @classmethod
+    def checks(cls, options: MqttOptions, settings: Settings) -> Mapping[str, Callable[[], str]]:
+        from monitor_plugins.mqtt.connection import check_login
+
+        return {"MQTT broker": partial(check_login, options)}
 
     async def deliver(self, meeting: str, update: Update) -> None:
         self._outbox.notice(update)

@@ -19,6 +19,7 @@ from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.properties import Properties
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
+from monitor.errors import MonitorError
 from monitor_plugins.mqtt.messages import MAX_BATCH, Batch, Incoming, Outgoing
 from monitor_plugins.mqtt.options import MqttOptions
 
@@ -40,17 +41,12 @@ class _Session(aiomqtt.Client):
             PacketTypes.CONNECT, SessionExpiryInterval=SESSION_SECONDS, ReceiveMaximum=MAX_UNACKNOWLEDGED
         )
         super().__init__(
-            options.host,
-            options.port or (8883 if options.uses_tls else 1883),
-            username=options.username,
-            password=options.password.get_secret_value() if options.password else None,
+            **_login(options),
             identifier=client_id,
-            protocol=aiomqtt.ProtocolVersion.V5,
             clean_start=False,
             properties=properties,
             keepalive=KEEPALIVE_SECONDS,
             will=aiomqtt.Will(will.topic, will.payload, will.qos, will.retain),
-            tls_context=_tls_context(options) if options.uses_tls else None,
             socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
         )
         self.pending_calls_threshold = MAX_UNACKNOWLEDGED
@@ -143,6 +139,21 @@ async def connected(options: MqttOptions, client_id: str, topic: str, will: Outg
             await _on(loop, close_session())
 
 
+def check_login(options: MqttOptions) -> str:
+    """Logs in under an id of the broker's choosing, which leaves a running monitor's session alone."""
+
+    async def log_in() -> None:
+        async with aiomqtt.Client(**_login(options)):
+            pass
+
+    try:
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(log_in())
+    except (aiomqtt.MqttError, OSError) as error:
+        raise MonitorError(f"{options.host}: {error}. Check that the broker runs, and the [mqtt] settings.") from error
+    return f"{options.host} accepts the login, {'with' if options.uses_tls else 'without'} TLS"
+
+
 @asynccontextmanager
 async def _selector_loop() -> AsyncIterator[asyncio.AbstractEventLoop]:
     loop, done = asyncio.SelectorEventLoop(), asyncio.Event()
@@ -160,6 +171,17 @@ async def _selector_loop() -> AsyncIterator[asyncio.AbstractEventLoop]:
 
 async def _on(loop: asyncio.AbstractEventLoop, job: Coroutine[Any, Any, T]) -> T:
     return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(job, loop))
+
+
+def _login(options: MqttOptions) -> dict[str, Any]:
+    return {
+        "hostname": options.host,
+        "port": options.port or (8883 if options.uses_tls else 1883),
+        "username": options.username,
+        "password": options.password.get_secret_value() if options.password else None,
+        "protocol": aiomqtt.ProtocolVersion.V5,
+        "tls_context": _tls_context(options) if options.uses_tls else None,
+    }
 
 
 def _tls_context(options: MqttOptions) -> ssl.SSLContext:

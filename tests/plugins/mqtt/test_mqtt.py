@@ -4,8 +4,11 @@ import threading
 
 import pytest
 
-from monitor.errors import BadInput, Busy
+from monitor import Settings
+from monitor.errors import BadInput, Busy, MonitorError
 from monitor_plugins.mqtt import connection
+from monitor_plugins.mqtt.bridge import Mqtt
+from monitor_plugins.mqtt.options import MqttOptions
 from tests.plugins.mqtt.broker import Broker, Peer
 from tests.plugins.network import monitor_in, until
 from tests.support import Server, eventually
@@ -197,6 +200,14 @@ async def test_tls_and_passwords_are_checked(tmp_path):
                 await until(lambda: peer.is_status("online"))
                 peer.publish("m1", *said([0]))
                 await monitor.has_texts("m1", texts([0]))
+
+
+def test_the_doctor_tries_the_broker(tmp_path):
+    with Broker(tmp_path) as broker:
+        (check,) = Mqtt.checks(MqttOptions(**broker.settings), Settings()).values()
+        assert check() == "127.0.0.1 accepts the login, without TLS"
+    with pytest.raises(MonitorError, match="Check that the broker runs"):
+        check()
 
 
 async def test_settings_without_a_host_are_refused(tmp_path):
