@@ -1,3 +1,6 @@
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from monitor.cli import options
@@ -8,6 +11,7 @@ from monitor.errors import BadInput
 def command(
     files: options.Files,
     as_json: options.AsJson = False,
+    html: Annotated[Path | None, typer.Option(help="Write a printable report on all the files.")] = None,
     title: options.Title = None,
     kind: options.Kind = None,
     agenda: options.Agenda = None,
@@ -20,9 +24,11 @@ def command(
     from monitor.batch import analyze_file
     from monitor.cli.summary import summarise
 
+    if html and html.suffix.lower() not in (".html", ".htm"):  # or `--html a.vtt b.vtt` would overwrite a transcript
+        raise BadInput(f"--html {html}: the name must end in .html")
     settings = options.settings_from(config, overrides)
     info = options.info_from(title, kind, agenda, anchor, script)
-    failures = 0
+    failures, reported = 0, []
     for file in files:
         try:
             with progress_bar(file) as progress:
@@ -31,9 +37,21 @@ def command(
             typer.echo(f"Error: {error}", err=True)
             failures += 1
             continue
+        reported += results if html else []
         for result in results:
             if as_json:
                 show_json(result)
             else:
                 show("\n".join(summarise(result)))
+    if html and reported:
+        from monitor.report.document import report_html
+
+        _write(html, report_html(reported))
     raise typer.Exit(1 if failures else 0)
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from error

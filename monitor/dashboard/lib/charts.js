@@ -1,5 +1,6 @@
 // plotly.js, loaded on first use and styled like the page.
 import { h } from "./dom.js";
+import { isDark } from "./theme.js";
 
 let loading;
 
@@ -21,7 +22,8 @@ export function escapeLabel(text) {
 
 /** The present value of a colour of base.css, such as "accent" or "speaker-0". */
 export function color(name) {
-  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  const lightAndDark = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).match(/#\w+/g);
+  return lightAndDark[isDark() ? 1 : 0];
 }
 
 /** Draws or redraws. Resolves to the element, whose `on` then takes plotly's events. */
@@ -32,7 +34,7 @@ export async function plot(element, traces, layout = {}) {
     margin: { l: 8, r: 8, t: 8, b: 8 },
     paper_bgcolor: "transparent",
     plot_bgcolor: "transparent",
-    font: { color: color("muted"), family: "system-ui, sans-serif", size: 12 },
+    font: { color: color("muted"), family: "Inter, system-ui, sans-serif", size: 12 },
     showlegend: false,
     ...layout,
     xaxis: { ...axis, ...layout.xaxis },

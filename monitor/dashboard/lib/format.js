@@ -1,3 +1,5 @@
+const NUMBER = new Intl.NumberFormat();
+
 export function clock(seconds) {
   const whole = Math.max(0, Math.floor(seconds));
   const two = (number) => String(number).padStart(2, "0");
@@ -10,10 +12,27 @@ export function percent(share) {
 }
 
 export function count(number, noun) {
-  return `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
+  return `${NUMBER.format(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 /** "off_script" becomes "Off script". */
 export function label(name) {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+export const KINDS = { meeting: "Meeting", coaching: "Coaching call", forum: "Forum thread" };
+const ALERT_NAMES = { drift: "Off topic", overload: "Too much at once", dominance: "One voice dominates", pace: "Speaking fast", silence: "Someone is quiet" };
+
+export function alertName(kind) {
+  return ALERT_NAMES[kind] ?? label(kind);
+}
+
+export function utteranceCount(number, kind) {
+  return count(number, kind === "forum" ? "post" : "utterance");
+}
+
+const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function dayAndTime(date) {
+  return DAY_AND_TIME.format(new Date(date));
 }

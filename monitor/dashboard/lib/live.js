@@ -1,36 +1,67 @@
-// A meeting's state in the browser, kept current over a websocket that resumes where it stopped.
-import { api, meetingPath, openSocket } from "./api.js";
+// A meeting's state in the browser.
+import { api, meetingPath } from "./api.js";
+import { Feed } from "./feed.js";
 
-const CLOSED_FOR_GOOD = 4410;
 export const SPEAKER_COLORS = 10;
 const inOrder = (one, other) => one.place[0] - other.place[0] || one.place[1] - other.place[1];
 
 export class LiveMeeting {
-  seq = 0;
   info = {};
-  utterances = [];
+  /** Every utterance, even while the meeting is rewound. */
+  transcript = [];
   byId = new Map();
   alerts = new Map();
-  readings = {};
-  analyzers = {};
   provisional = [];
   /** What sources announce, by topic. */
   statuses = {};
   /** "connecting", "live", "reconnecting", or why it has closed for good. */
   connection = "connecting";
+  /** Whether the server has sent the meeting with its analysis. */
+  isLoaded = false;
+  /** The earlier point that is shown, if any: {index, utterances, readings, analyzers, active}. */
+  past = null;
+  #present = { readings: {}, analyzers: {} };
+  #feed;
   #listeners = [];
   #changes = new Set();
   #speakers = new Map();
-  #failures = 0;
 
   /** The connection closes when `signal` aborts, which the router does on leaving a page. */
   constructor(id, access, signal) {
     Object.assign(this, { id, access, signal });
-    this.#connect();
+    const onState = (state) => {
+      this.connection = state;
+      this.#changed("connection");
+    };
+    this.#feed = new Feed(id, signal, (message) => this.#receive(message), onState);
+    addEventListener("theme", () => this.#changed("info"), { signal });
+    // A frame that was asked for just before the tab was hidden never comes.
+    addEventListener("visibilitychange", () => this.#changes.size && this.#notify(), { signal });
+  }
+
+  get seq() {
+    return this.#feed.seq;
+  }
+
+  get utterances() {
+    return this.past?.utterances ?? this.transcript;
+  }
+
+  get readings() {
+    return (this.past ?? this.#present).readings;
+  }
+
+  get analyzers() {
+    return (this.past ?? this.#present).analyzers;
   }
 
   get isAdmin() {
     return this.access.role === "admin";
+  }
+
+  /** Whether times are worth showing: a thread's posts are better known by their number. */
+  get isTimed() {
+    return this.info.kind !== "forum" && this.transcript[0]?.start != null && this.transcript.at(-1).start != null;
   }
 
   /**
@@ -52,30 +83,33 @@ export class LiveMeeting {
     return `speaker-${this.#speakers.get(speaker)}`;
   }
 
-  /** Scrolls the transcript to an utterance. */
-  jumpTo(id) {
-    dispatchEvent(new CustomEvent("jump", { detail: id }));
+  /** An utterance's place in `transcript`, or -1. */
+  indexOf(id) {
+    return this.transcript.lastIndexOf(this.byId.get(id));
   }
 
-  #connect() {
-    if (this.signal.aborted) return;
-    const socket = openSocket(`ws/meetings/${encodeURIComponent(this.id)}?after=${this.seq}`);
-    const close = () => socket.close();
-    this.signal.addEventListener("abort", close);
-    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = (event) => {
-      this.signal.removeEventListener("abort", close);
-      const isFinal = event.code === CLOSED_FOR_GOOD;
-      this.#setConnection(isFinal ? event.reason : "reconnecting");
-      if (!isFinal) setTimeout(() => this.#connect(), Math.min(5000, 250 * 2 ** this.#failures++));
-    };
+  /** Scrolls the transcript to an utterance. */
+  jumpTo(id, { takesFocus = true } = {}) {
+    dispatchEvent(new CustomEvent("jump", { detail: { id, takesFocus } }));
+  }
+
+  /** Shows the meeting as it stood at a moment, or with null as it stands now. */
+  rewind(moment) {
+    this.past = moment && { ...moment, utterances: this.transcript.slice(0, moment.index + 1) };
+    this.#changed("info", "alerts");
+  }
+
+  /** Shows the stored transcript and alerts, for as long as the server is still analysing the meeting anew. */
+  async preview() {
+    const update = await api(meetingPath(this.id, "/preview"), { signal: this.signal });
+    if (!this.isLoaded) this.#apply(update);
   }
 
   #receive(message) {
-    this.#failures = 0;
-    this.#setConnection("live");
-    if (message.type === "update") this.#apply(message);
-    if (message.type === "status") {
+    if (message.type === "update") {
+      this.isLoaded = true;
+      this.#apply(message);
+    } else if (message.type === "status") {
       this.statuses[message.topic] = message.status;
       this.#changed("status");
     }
@@ -85,48 +119,43 @@ export class LiveMeeting {
     if (update.after === 0) {
       this.byId.clear();
       this.alerts.clear();
-      this.utterances = [];
+      this.transcript = [];
       this.#changed("utterances", "alerts");
     }
-    this.seq = update.seq;
     this.#applyUtterances(update);
     for (const alert of [...update.alerts, ...update.changed_alerts]) {
       this.alerts.set(alert.id, alert);
       this.#changed("alerts");
     }
-    for (const [field, name] of [["meeting", "info"], ["provisional", "provisional"]]) {
+    for (const [field, name] of Object.entries({ meeting: "info", provisional: "provisional" })) {
       if (!update[field]) continue;
       this[name] = update[field];
       this.#changed(name);
     }
-    Object.assign(this.readings, update.readings);
-    Object.assign(this.analyzers, update.analyzers);
+    Object.assign(this.#present.readings, update.readings);
+    Object.assign(this.#present.analyzers, update.analyzers);
     this.#changed(...Object.keys(update.readings), ...Object.keys(update.analyzers));
   }
 
   #applyUtterances({ utterances, deleted }) {
     let reorder = deleted.length > 0;
     for (const row of utterances) {
-      const last = this.utterances.at(-1);
+      const last = this.transcript.at(-1);
       reorder ||= this.byId.has(row.id) || (last !== undefined && inOrder(last, row) > 0);
       this.byId.set(row.id, row);
-      this.utterances.push(row);
+      this.transcript.push(row);
       if (row.speaker) this.colorOf(row.speaker);
     }
     for (const id of deleted) this.byId.delete(id);
-    if (reorder) this.utterances = [...this.byId.values()].sort(inOrder);
+    if (reorder) this.transcript = [...this.byId.values()].sort(inOrder);
     if (reorder || utterances.length) this.#changed("utterances");
-  }
-
-  #setConnection(state) {
-    if (state === this.connection) return;
-    this.connection = state;
-    this.#changed("connection");
   }
 
   #changed(...names) {
     if (!names.length) return;
-    if (!this.#changes.size) requestAnimationFrame(() => this.#notify());
+    // A hidden tab gets no frames, and must still notify of alerts.
+    const soon = document.hidden ? queueMicrotask : requestAnimationFrame;
+    if (!this.#changes.size) soon(() => this.#notify());
     for (const name of names) this.#changes.add(name);
   }
 

@@ -1,57 +1,127 @@
-import { fill, h, toast } from "../lib/dom.js";
-import { clock, label } from "../lib/format.js";
+// What needs attention now, and what to do about it. Every action is an event, so all viewers see the same.
+import { alertAnnouncer } from "../lib/announce.js";
+import { button, fill, h, keyedList } from "../lib/dom.js";
+import { alertName, clock } from "../lib/format.js";
+import { outsideLink } from "../lib/links.js";
 
-const SNOOZE_MINUTES = 5;
-const isOpen = (alert) => alert.status === "active" && !alert.acknowledged && alert.severity !== "info";
+const SNOOZE = { seconds: 300, text: "5 minutes" };
+const FORUM_SNOOZE = { seconds: 86_400, text: "a day" };
+const MOST_OPEN = 3;
+export const SIGNS = { critical: "⛔\uFE0E", warning: "⚠\uFE0E", info: "ⓘ" };
 
-export function alertsView(meeting) {
-  const open = h("div", { class: "stack" });
-  const summary = h("summary");
-  const earlier = h("div", { class: "stack" });
-  const history = h("details", {}, summary, earlier);
-  const spoken = h("p", { class: "unseen", "aria-live": "polite" });
+/** `brief` leaves out the earlier alerts and the way to the transcript, for pages that have none. */
+export function alertsView(meeting, { brief = false } = {}) {
+  const calm = h("p", { class: "calm", hidden: true });
+  const [open, earlier, snoozes] = [0, 1, 2].map(() => h("div", { class: "stack" }));
+  const summary = h("summary", { class: "small" });
+  const history = h("details", { hidden: true, ontoggle: draw }, summary, earlier);
+  const element = h("section", { class: "card stack alerts", "aria-label": "Alerts", tabindex: -1 }, calm, open, snoozes, history);
+  const create = (alert) => h("article", { "data-kind": alert.kind });
+  const update = (card, alert) => fillCard(card, alert, meeting, brief);
+  const [showOpen, showEarlier] = [open, earlier].map((list) => keyedList(list, (alert) => alert.id, create, update));
+  const showSnoozes = keyedList(snoozes, (kind) => kind, () => h("p", { class: "row muted small" }), (line, kind) => fillSnooze(line, kind, meeting));
+  const announce = alertAnnouncer();
+
+  function draw() {
+    const hadFocus = element.contains(document.activeElement);
+    const all = alertsOf(meeting);
+    const shown = all.filter((alert) => alert.isOpen).sort(worstFirst).slice(0, MOST_OPEN);
+    const others = all.filter((alert) => !shown.includes(alert));
+    const waiting = others.filter((alert) => alert.isOpen).length;
+    showOpen(shown);
+    showEarlier(history.open ? others : []);
+    calm.hidden = shown.length > 0;
+    calm.textContent = meeting.info.ended && !meeting.past ? afterwards(all) : "✓ Nothing needs attention";
+    summary.textContent = waiting ? `${waiting} more open, and earlier alerts (${others.length})` : `Earlier and quiet alerts (${others.length})`;
+    history.hidden = !others.length || (brief && !waiting);
+    if (hadFocus && !element.contains(document.activeElement)) element.focus({ preventScroll: true });
+  }
+
   meeting.subscribe((changes) => {
-    if (!changes.has("alerts")) return;
-    const all = [...meeting.alerts.values()].reverse();
-    const [needing, others] = [all.filter(isOpen), all.filter((alert) => !isOpen(alert))];
-    const cards = (alerts) => alerts.map((alert) => alertCard(alert, meeting));
-    fill(open, needing.length ? cards(needing) : h("p", { class: "calm" }, "✓ Nothing needs attention"));
-    fill(earlier, cards(others));
-    summary.textContent = `Earlier and quiet alerts (${others.length})`;
-    history.hidden = !others.length;
-    if (needing.length && spoken.textContent !== needing[0].message) spoken.textContent = needing[0].message;
+    showSnoozes(snoozedKinds(meeting));
+    if (!changes.has("alerts") && !changes.has("info")) return;
+    draw();
+    const entries = [...meeting.alerts.values()].filter(needsAttention).map((alert) => ({ meeting: meeting.id, title: meeting.info.title, alert }));
+    if (meeting.isLoaded) announce(entries);
   });
-  return h("section", { class: "card wide stack", "aria-label": "Alerts" }, open, history, spoken);
+  return element;
 }
 
-function alertCard(alert, meeting) {
+function needsAttention(alert) {
+  return alert.status === "active" && !alert.acknowledged && alert.severity !== "info";
+}
+
+function worstFirst(one, other) {
+  return (other.severity === "critical") - (one.severity === "critical");
+}
+
+/** The newest first. While the meeting is rewound, those raised by then, and open if they were active then. */
+function alertsOf({ alerts, past, byId }) {
+  const all = [...alerts.values()].reverse();
+  if (!past) return all.map((alert) => ({ ...alert, isOpen: needsAttention(alert) }));
+  const heard = new Set(past.utterances);
+  const wasActive = (alert) => past.active.some(([kind, utterance]) => kind === alert.kind && utterance === alert.utterance);
+  return all
+    .filter((alert) => heard.has(byId.get(alert.utterance)))
+    .map((alert) => ({ ...alert, isOpen: wasActive(alert) && alert.severity !== "info" && !alert.wrong }));
+}
+
+function afterwards(alerts) {
+  const raised = alerts.filter((alert) => alert.status !== "withdrawn" && alert.severity !== "info" && !alert.wrong);
+  const kinds = [...new Set(raised.map((alert) => alertName(alert.kind).toLowerCase()))];
+  return kinds.length ? `Ended. It had alerts for: ${kinds.join(", ")}.` : "✓ Ended, and nothing needed attention";
+}
+
+function snoozedKinds({ info, transcript }) {
+  const last = transcript.at(-1);
+  const snoozes = info.ended ? [] : Object.entries(info.snoozed ?? {});
+  return snoozes.filter(([, until]) => until > (last?.end ?? last?.start ?? 0)).map(([kind]) => kind);
+}
+
+function fillSnooze(line, kind, meeting) {
+  const end = () => meeting.send({ type: "snooze", kind, seconds: 0 });
+  fill(line, `“${alertName(kind)}” alerts are snoozed.`, meeting.isAdmin && button("End the snooze", end, { class: "link" }));
+}
+
+function fillCard(card, alert, meeting, brief) {
   const state = alert.wrong ? "marked wrong" : alert.acknowledged && alert.status === "active" ? "seen" : alert.status;
-  const began = [...alert.evidence, alert.utterance].find((id) => meeting.byId.has(id));
-  const button = (text, onclick) => h("button", { type: "button", onclick }, text);
-  const acknowledge = { type: "acknowledge", alert: alert.id };
-  const snooze = async () => {
-    await meeting.send([acknowledge, { type: "snooze", kind: alert.kind, seconds: SNOOZE_MINUTES * 60 }]);
-    toast(`No new alerts of this kind for ${SNOOZE_MINUTES} minutes.`);
-  };
-  return h(
-    "article",
-    { class: `alert ${isOpen(alert) ? alert.severity : "past"}`, "data-kind": alert.kind },
+  const jump = () => meeting.jumpTo([...alert.evidence, alert.utterance].find((id) => meeting.byId.has(id)));
+  card.className = `alert ${alert.isOpen ? alert.severity : "past"}`;
+  card.onclick = ({ target }) => brief || target.closest("a, button") || jump();
+  fill(
+    card,
     h(
       "p",
       { class: "row" },
-      h("strong", {}, label(alert.kind)),
-      alert.time !== null && meeting.info.kind !== "forum" && h("span", { class: "muted" }, clock(alert.time)),
-      !isOpen(alert) && h("span", { class: "tag" }, state),
+      h("strong", {}, h("span", { "aria-hidden": "true" }, `${SIGNS[alert.severity]} `), alertName(alert.kind)),
+      alert.time !== null && meeting.isTimed && h("span", { class: "muted small" }, clock(alert.time)),
+      !alert.isOpen && h("span", { class: "tag" }, state),
     ),
-    h("p", {}, alert.message, alert.keywords.length > 0 && ` About: ${alert.keywords.join(", ")}.`),
-    h("p", { class: "next-step" }, alert.next_step),
+    h("p", {}, alertText(alert)),
+    h("p", { class: "advice" }, alert.next_step),
     h(
       "p",
       { class: "row" },
-      began && button("Show in transcript", () => meeting.jumpTo(began)),
-      alert.url && h("a", { href: alert.url, target: "_blank", rel: "noreferrer" }, "Open the post"),
-      meeting.isAdmin && isOpen(alert) && [button("Got it", () => meeting.send(acknowledge)), button("Snooze", snooze)],
-      meeting.isAdmin && !alert.wrong && button("Mark wrong", () => meeting.send({ ...acknowledge, wrong: true })),
+      meeting.isAdmin && actions(alert, meeting),
+      !brief && button("Show in transcript", jump, { class: "link" }),
+      alert.url && outsideLink(alert.url, "Open the post"),
     ),
   );
+}
+
+export function alertText({ message, keywords }) {
+  return keywords.length ? `${message} About: ${keywords.join(", ")}.` : message;
+}
+
+function actions(alert, meeting) {
+  const acknowledge = { type: "acknowledge", alert: alert.id };
+  const { seconds, text } = meeting.info.kind === "forum" ? FORUM_SNOOZE : SNOOZE;
+  const snooze = () => meeting.send([acknowledge, { type: "snooze", kind: alert.kind, seconds }]);
+  return [
+    needsAttention(alert) && [
+      button("Got it", () => meeting.send(acknowledge)),
+      button("Snooze", snooze, { title: `No new alert of this kind for ${text}` }),
+    ],
+    button(alert.wrong ? "It was right" : "Mark wrong", () => meeting.send({ ...acknowledge, wrong: !alert.wrong })),
+  ];
 }

@@ -1,5 +1,5 @@
 import { api, meetingPath } from "../lib/api.js";
-import { dialog, fill, form, h } from "../lib/dom.js";
+import { button, dialog, field, fill, form, h, select } from "../lib/dom.js";
 import { copyable, createLink } from "../lib/links.js";
 
 const ROLES = {
@@ -20,7 +20,7 @@ export function showShare(meeting) {
         "div",
         { class: "row spread" },
         `${link.name ?? "Anyone"} (${link.role})`,
-        h("button", { type: "button", onclick: () => revoke(link) }, "Revoke"),
+        button("Revoke", () => revoke(link)),
       );
     fill(existing, (await api(meetingPath(meeting.id, "/links"))).map(row));
   }
@@ -30,13 +30,12 @@ export function showShare(meeting) {
     await list();
   }
 
-  const options = Object.entries(ROLES).map(([value, text]) => h("option", { value }, text));
   dialog(
     "Share this meeting",
     form(
       create,
-      h("label", {}, "The link lets them", h("select", { name: "role" }, options)),
-      h("label", {}, "Their name", h("input", { name: "name", maxlength: 200 })),
+      field("The link lets them", select({ name: "role" }, Object.entries(ROLES))),
+      field("Their name", h("input", { name: "name", maxlength: 200 })),
       h("button", { class: "primary" }, "Create link"),
     ),
     created,

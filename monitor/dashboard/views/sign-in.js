@@ -10,7 +10,7 @@ export function showSignIn(root, retry) {
     root,
     h(
       "section",
-      { class: "card narrow" },
+      { class: "card narrow stack" },
       h("h1", {}, "Sign in"),
       h("p", { class: "muted" }, "Open the link that the server printed when it started, or enter its token."),
       form(

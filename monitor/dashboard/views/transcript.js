@@ -1,79 +1,139 @@
-import { dialog, fill, form, h } from "../lib/dom.js";
-import { clock } from "../lib/format.js";
+// The transcript. Only a stretch of it is in the page at any time, so a long meeting costs no more than a short one.
+import { arrange, button, fill, h, settled, setText } from "../lib/dom.js";
+import { clock, count } from "../lib/format.js";
+import { outsideLink } from "../lib/links.js";
+import { showCorrection, showRename } from "./corrections.js";
 
-const FOLLOW_WITHIN_PIXELS = 60;
+const STRETCH = 120;
+const STEP = 40;
+const EDGE_PIXELS = 300;
+const FOLLOW_WITHIN_PIXELS = 40;
 
 export function transcriptView(meeting) {
-  const list = h("ol", { class: "turns" });
-  const drafts = h("ol", { class: "turns provisional" });
-  const empty = h("p", { class: "muted" }, "Nothing has been said yet.");
-  const scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Utterances" }, empty, list, drafts);
-  const drawn = new WeakMap(); // a changed utterance is a new object, so it is drawn anew
-
-  function drawUtterances() {
-    const wanted = meeting.utterances.map((row) => drawn.get(row) ?? drawn.set(row, turn(row, meeting)).get(row));
-    const kept = new Set(wanted);
-    for (const element of [...list.children]) if (!kept.has(element)) element.remove();
-    let next = list.firstChild;
-    for (const element of wanted) {
-      if (element === next) next = next.nextSibling;
-      else list.insertBefore(element, next);
-    }
-  }
-
-  meeting.subscribe((changes) => {
-    if (!changes.has("utterances") && !changes.has("provisional")) return;
-    const follows = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < FOLLOW_WITHIN_PIXELS;
-    if (changes.has("utterances")) drawUtterances();
-    fill(drafts, meeting.provisional.map((draft) => h("li", {}, draft.speaker && `${draft.speaker}: `, draft.text)));
-    empty.hidden = meeting.utterances.length + meeting.provisional.length > 0;
-    if (follows) scroller.scrollTop = scroller.scrollHeight;
-  });
-
-  const jump = ({ detail: id }) => {
-    const element = drawn.get(meeting.byId.get(id));
-    list.querySelector(".shown")?.classList.remove("shown");
-    element?.classList.add("shown");
-    element?.scrollIntoView({ block: "center" });
-  };
-  addEventListener("jump", jump, { signal: meeting.signal });
-  return h("section", { class: "card transcript", "aria-label": "Transcript" }, h("h2", {}, "Transcript"), scroller);
+  return new Transcript(meeting).element;
 }
 
-function turn(row, meeting) {
+class Transcript {
+  /** The whole transcript, or what the search has found in it. */
+  #rows = [];
+  #first = 0;
+  #follows = true;
+  #pattern = null;
+  #markedId = null;
+  /** A changed utterance is a new object, so it is drawn anew. */
+  #drawn = new Map();
+  #list = h("ol", { class: "turns" });
+  #drafts = h("ol", { class: "turns provisional" });
+  #note = h("p", { class: "muted small", role: "status" });
+  #search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search the transcript", oninput: settled(() => this.#find(), 120) });
+  #latest = button("↓ Latest", () => this.#showLatest(), { class: "latest primary small", hidden: true });
+  #scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Utterances", onscroll: () => this.#scrolled() }, this.#list, this.#drafts);
+
+  constructor(meeting) {
+    this.meeting = meeting;
+    const heading = h("div", { class: "row spread" }, h("h2", {}, "Transcript"), this.#search);
+    this.element = h("section", { class: "card transcript", "aria-label": "Transcript" }, heading, this.#note, this.#scroller, this.#latest);
+    meeting.subscribe((changes) => {
+      if (changes.has("provisional")) fill(this.#drafts, meeting.provisional.map(draft));
+      if (changes.has("utterances") || changes.has("provisional")) this.#refresh();
+    });
+    const jump = ({ detail: { id, takesFocus } }) => {
+      const element = this.#mark(id);
+      if (!takesFocus) return;
+      element?.focus({ preventScroll: true });
+      this.element.scrollIntoView({ block: "nearest" });
+    };
+    addEventListener("jump", jump, { signal: meeting.signal });
+  }
+
+  #refresh() {
+    const [{ transcript, provisional, info }, pattern] = [this.meeting, this.#pattern];
+    this.#rows = pattern ? transcript.filter((row) => pattern.test(row.text) || pattern.test(row.speaker ?? "")) : transcript;
+    const silence = info.kind === "forum" ? "Nothing has been posted yet." : "Nothing has been said yet.";
+    setText(this.#note, pattern ? `${count(this.#rows.length, "result")}.` : transcript.length + provisional.length ? "" : silence);
+    this.#drafts.hidden = Boolean(pattern);
+    this.#draw(this.#follows ? Infinity : this.#first);
+    if (this.#follows) this.#scroller.scrollTop = this.#scroller.scrollHeight;
+  }
+
+  #draw(first) {
+    this.#first = Math.max(0, Math.min(first, this.#rows.length - STRETCH));
+    const rows = this.#rows.slice(this.#first, this.#first + STRETCH);
+    this.#drawn = new Map(rows.map((row) => [row, this.#drawn.get(row) ?? turn(row, this.meeting, this.#pattern)]));
+    for (const [row, element] of this.#drawn) element.classList.toggle("shown", row.id === this.#markedId);
+    arrange(this.#list, [...this.#drawn.values()]);
+    this.#latest.hidden = this.#follows || Boolean(this.#pattern);
+  }
+
+  #scrolled() {
+    const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
+    const below = scrollHeight - scrollTop - clientHeight;
+    const hasLater = this.#first + STRETCH < this.#rows.length;
+    this.#follows = !hasLater && !this.#pattern && below < FOLLOW_WITHIN_PIXELS;
+    this.#latest.hidden = this.#follows || Boolean(this.#pattern);
+    if (scrollTop < EDGE_PIXELS && this.#first > 0) this.#slide(-STEP, this.#list.firstChild);
+    else if (below < EDGE_PIXELS && hasLater) this.#slide(STEP, this.#list.lastChild);
+  }
+
+  /** Moves the stretch, and keeps `anchor` where it is on the screen. */
+  #slide(rows, anchor) {
+    const before = anchor.getBoundingClientRect().top;
+    this.#draw(this.#first + rows);
+    this.#scroller.scrollTop += anchor.getBoundingClientRect().top - before;
+  }
+
+  #find() {
+    const words = this.#search.value.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    this.#pattern = words ? new RegExp(`(${words.replace(/\s+/g, "\\s+")})`, "i") : null;
+    [this.#follows, this.#first, this.#scroller.scrollTop] = [!words, 0, 0];
+    this.#drawn.clear();
+    this.#refresh();
+  }
+
+  #showLatest() {
+    this.#follows = true;
+    this.#refresh();
+    this.#scroller.focus({ preventScroll: true });
+  }
+
+  /** Brings an utterance to the middle, among its neighbours, and returns its element. */
+  #mark(id) {
+    if (!this.meeting.byId.has(id)) return null;
+    if (this.#pattern) {
+      this.#search.value = "";
+      this.#find();
+    }
+    [this.#markedId, this.#follows] = [id, false];
+    this.#draw(this.meeting.indexOf(id) - STRETCH / 2);
+    const element = this.#drawn.get(this.meeting.byId.get(id));
+    this.#scroller.scrollTop = element.offsetTop - Math.max(0, this.#scroller.clientHeight - element.offsetHeight) / 2;
+    return element;
+  }
+}
+
+function draft({ speaker, text }) {
+  return h("li", {}, speaker && `${speaker}: `, text);
+}
+
+function turn(row, meeting, pattern) {
   const style = row.speaker && `color: var(--${meeting.colorOf(row.speaker)})`;
   const speaker = meeting.isAdmin
-    ? h("button", { class: "speaker", style, title: "Rename or merge", onclick: () => rename(row.speaker, meeting) }, row.speaker)
+    ? button(row.speaker, () => showRename(row.speaker, meeting), { class: "speaker", style, title: "Rename or merge" })
     : h("span", { class: "speaker", style }, row.speaker);
+  const pieces = pattern ? row.text.split(pattern) : [row.text];
   return h(
     "li",
-    { "data-id": row.id, class: row.on_topic === false ? "off-topic" : null },
+    { "data-id": row.id, tabindex: -1, class: row.on_topic === false ? "off-topic" : null },
     h(
       "div",
       { class: "row" },
       row.speaker && speaker,
       row.start !== null && meeting.info.kind !== "forum" && h("span", { class: "muted small" }, clock(row.start)),
-      row.on_topic === false && h("span", { class: "tag" }, "off topic"),
-      row.url && h("a", { class: "small", href: row.url, target: "_blank", rel: "noreferrer" }, "Open"),
+      row.on_topic === false && h("span", { class: "tag warning" }, "off topic"),
+      row.url && h("span", { class: "small" }, outsideLink(row.url, "Open")),
+      pattern && button("Show in context", () => meeting.jumpTo(row.id), { class: "link small" }),
+      meeting.isAdmin && button("Edit", () => showCorrection(row, meeting), { class: "link small edit" }),
     ),
-    h("p", {}, row.text),
-  );
-}
-
-function rename(speaker, meeting) {
-  const others = new Set(meeting.utterances.map((row) => row.speaker).filter((name) => name && name !== speaker));
-  const submit = async ({ to }) => {
-    await meeting.send({ type: "rename", speaker, to });
-    box.close();
-  };
-  const box = dialog(
-    `Rename ${speaker}`,
-    form(
-      submit,
-      h("label", {}, "New name", h("input", { name: "to", required: true, autofocus: true, list: "speakers" })),
-      h("datalist", { id: "speakers" }, [...others].map((name) => h("option", { value: name }))),
-      h("p", { class: "muted" }, "Choose another speaker's name to merge the two. A merge cannot be undone."),
-      h("button", { class: "primary" }, "Rename"),
-    ),
+    h("p", {}, pieces.map((piece, at) => (at % 2 ? h("mark", {}, piece) : piece))),
   );
 }

@@ -1,0 +1,95 @@
+// One meeting's updates, over a websocket that resumes where it stopped.
+import { meetingPath, openSocket } from "./api.js";
+import { isPassing, pause, showConnection, timed } from "./connection.js";
+
+const CLOSED_FOR_GOOD = 4410;
+const BEAT_MS = 4000;
+const LONGEST_RETRY_MS = 5000;
+
+export class Feed {
+  /** The number of the last update received. */
+  seq = 0;
+  #state = "connecting";
+  #socket;
+  #failures = 0;
+  #lagMs = 0;
+  /** Since when the server is known to have an update that has not come. */
+  #awaited = null;
+
+  constructor(id, signal, onMessage, onState) {
+    Object.assign(this, { id, signal, onMessage, onState });
+    signal.addEventListener("abort", () => this.#drop());
+    showConnection(this.#state);
+    this.#connect();
+    this.#keepChecking();
+  }
+
+  get #isOver() {
+    return this.signal.aborted || !["connecting", "live", "reconnecting"].includes(this.#state);
+  }
+
+  #connect() {
+    this.#drop();
+    if (this.#isOver) return;
+    const socket = openSocket(`ws/meetings/${encodeURIComponent(this.id)}?after=${this.seq}`);
+    this.#socket = socket;
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = ({ code, reason }) => {
+      this.#setState(code === CLOSED_FOR_GOOD ? reason : "reconnecting");
+      const wait = Math.min(LONGEST_RETRY_MS, 250 * 2 ** this.#failures++);
+      pause(wait).then(() => this.#socket === socket && this.#connect());
+    };
+  }
+
+  #drop() {
+    if (!this.#socket) return;
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+  }
+
+  #receive(message) {
+    this.#failures = 0;
+    this.#awaited = null;
+    // An empty meeting in place of one that had updates: it was deleted while this page was away.
+    if (message.seq === 0 && this.seq > 0) return this.#setState("The meeting was deleted.");
+    if (message.type === "update") this.seq = message.seq;
+    if (this.#state !== "live") this.#setState("live");
+    this.onMessage(message);
+  }
+
+  // After sleep a socket can look open and deliver nothing, so the server is asked how far the meeting is.
+  async #keepChecking() {
+    while (!this.signal.aborted) {
+      if (!this.#isOver) await this.#check().catch((error) => this.#fail(error));
+      if (!this.signal.aborted) showConnection(this.#state, this.#lagMs);
+      await pause(BEAT_MS);
+    }
+  }
+
+  async #check() {
+    const [{ seq, waiting }, roundTripMs] = await timed(meetingPath(this.id, "/pulse"), this.signal);
+    const isMissing = this.#state === "live" && (seq > this.seq || (seq === 0 && this.seq > 0));
+    this.#awaited = isMissing ? (this.#awaited ?? performance.now()) : null;
+    const silentMs = isMissing ? performance.now() - this.#awaited : 0;
+    this.#lagMs = roundTripMs + 1000 * waiting + silentMs;
+    if (silentMs > BEAT_MS / 2) this.#reconnect();
+  }
+
+  #fail(error) {
+    if (this.#isOver) return;
+    if (!isPassing(error)) this.#setState("This link or token is not valid here.");
+    else if (this.#state === "live") this.#reconnect();
+  }
+
+  #reconnect() {
+    this.#setState("reconnecting");
+    this.#connect();
+  }
+
+  #setState(state) {
+    this.#state = state;
+    if (this.#isOver) this.#drop();
+    showConnection(state, this.#lagMs);
+    this.onState(state);
+  }
+}

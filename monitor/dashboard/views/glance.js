@@ -1,0 +1,92 @@
+// The answers that someone who is talking can take in at one look. The panels hold the detail.
+import { fill, h, keyedList } from "../lib/dom.js";
+import { clock, count, percent } from "../lib/format.js";
+
+const RAISED_SHARE = 0.9; // of the level that alerts
+const MOST_VOICES = 8;
+const SIGNS = { good: "✓", warning: "⚠\uFE0E" };
+
+// Each takes a reading, and gives a `word`, a `tone`, a line of `detail`, and `bar` as shares with their colours.
+const TILES = {
+  drift: { name: "Topic", read: topic },
+  agenda: { name: "Agenda", read: agenda, applies: ({ info }) => info.agenda?.length > 0 || !info.script },
+  adherence: { name: "Script", read: script, applies: ({ info }) => Boolean(info.script) },
+  overload: { name: "Overload", read: overload },
+  participation: { name: "Who has spoken", read: voices },
+};
+
+export function glanceView(meeting) {
+  const element = h("div", { class: "glance", role: "group", "aria-label": "At a glance" });
+  const show = keyedList(element, (tile) => tile.analyzer, (tile) => h("div", { "data-tile": tile.analyzer }), fillTile);
+  meeting.subscribe(() => show(Object.keys(TILES).flatMap((analyzer) => tileOf(analyzer, meeting) ?? [])));
+  return element;
+}
+
+function tileOf(analyzer, meeting) {
+  const [{ name, read, applies }, state] = [TILES[analyzer], meeting.analyzers[analyzer]];
+  if (!state || state.status === "off" || applies?.(meeting) === false) return null;
+  if (state.status === "failed") return { analyzer, name, word: "Failed", tone: "warning", detail: state.reason };
+  if (state.status === "abstains") return { analyzer, name, detail: state.reason };
+  return { analyzer, name, ...read(meeting.readings[analyzer], meeting, meeting.info.ended && !meeting.past) };
+}
+
+function fillTile(element, { name, word, tone = "", detail, bar }) {
+  const part = ([share, color]) => h("span", { style: `width: ${100 * Math.min(1, share)}%; background: var(--${color})` });
+  element.className = `card tile ${tone}`;
+  fill(
+    element,
+    h("p", { class: "muted small" }, name),
+    word && h("p", { class: `word ${word.length > 18 ? "long" : ""}`, title: word }, tone && h("span", { "aria-hidden": "true" }, `${SIGNS[tone]} `), word),
+    bar && h("div", { class: "bar" }, bar.map(part)),
+    h("p", { class: "muted small detail" }, detail),
+  );
+}
+
+function topic({ on_topic: onTopic, on_topic_share: share }, { info }, isOver) {
+  const talk = info.kind === "forum" ? "posts" : "talk";
+  if (isOver && share != null) return { word: `${percent(share)} on topic`, detail: `Of all the ${talk}.` };
+  const detail = share != null && `${percent(share)} of the ${talk} so far was on topic.`;
+  return onTopic === false ? { word: "Off topic", tone: "warning", detail } : { word: "On topic", tone: "good", detail };
+}
+
+function agenda({ current, items = [] }, _, isOver) {
+  const reached = items.filter((item) => item.seconds > 0).length;
+  if (isOver) return { word: `${reached} of ${count(items.length, "item")}`, detail: "Were discussed." };
+  if (!items[current]) return { detail: "No item has begun." };
+  const { title, minutes, seconds } = items[current];
+  const [place, over] = [`Item ${current + 1} of ${items.length}`, minutes ? seconds - 60 * minutes : 0];
+  if (!minutes || seconds === null) return { word: title, detail: seconds === null ? place : `${clock(seconds)} · ${place}` };
+  return {
+    word: title,
+    tone: over > 0 ? "warning" : undefined,
+    bar: [[seconds / 60 / minutes, over > 0 ? "warning" : "accent"]],
+    detail: `${over > 0 ? `${clock(over)} over` : `${clock(seconds)} of ${clock(60 * minutes)}`} · ${place}`,
+  };
+}
+
+function script({ covered, steps, next }) {
+  const missed = steps.filter((step) => step.state === "skipped" || step.state === "overdue");
+  const coming = next && `Next: ${steps.find((step) => step.id === next.id).title}`;
+  return {
+    word: `${covered.length} of ${count(steps.length, "step")}`,
+    tone: missed.length ? "warning" : undefined,
+    bar: [[covered.length / steps.length, "accent"]],
+    detail: missed.length ? `Missed: ${missed.map((step) => step.title).join(", ")}` : coming,
+  };
+}
+
+function overload({ risk, mean_risk: mean, alert_at: limit, summary }, _, isOver) {
+  const level = isOver ? mean : risk;
+  const detail = isOver ? "On average." : summary;
+  if (level >= limit) return { word: "High", tone: "warning", detail };
+  return level >= RAISED_SHARE * limit ? { word: "Raised", detail } : { word: "Ordinary", tone: "good", detail };
+}
+
+function voices({ speakers, speaker_count: speakerCount }, meeting) {
+  const named = ({ name, share }) => `${name} ${percent(share)}`;
+  return {
+    word: speakerCount === 1 ? "1 person" : `${speakerCount} people`,
+    bar: speakers.slice(0, MOST_VOICES).map(({ name, share }) => [share, meeting.colorOf(name)]),
+    detail: speakers.slice(0, 4).map(named).join(" · "),
+  };
+}

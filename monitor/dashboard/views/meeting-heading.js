@@ -1,0 +1,67 @@
+import { api, download, meetingPath } from "../lib/api.js";
+import { button, confirmThen, dialog, h, setText } from "../lib/dom.js";
+import { KINDS, utteranceCount } from "../lib/format.js";
+import { address } from "../lib/links.js";
+import { showDetails } from "./meeting-form.js";
+import { showShare } from "./share.js";
+
+const EXPORTS = {
+  "report.html": ["Report", "One page to read, print or send on. It holds no private notes."],
+  "transcript.csv": ["Transcript as CSV", "Each utterance with its readings, for a spreadsheet."],
+  "alerts.csv": ["Alerts as CSV", "Each alert, and whether it was marked wrong."],
+  "transcript.vtt": ["Captions as WebVTT", "For a video player."],
+  "result.json": ["Everything as JSON", "For programs."],
+};
+
+/** The title and state, beside `controls`. */
+export function meetingHeading(meeting, controls) {
+  const title = h("h1", {}, "Loading…");
+  const state = h("span", { class: "tag", role: "status", hidden: true });
+  const facts = h("span", { class: "muted small facts" });
+  meeting.subscribe(() => {
+    const { info, transcript, connection, isLoaded } = meeting;
+    const isLive = isLoaded && !info.ended && connection === "live";
+    setText(title, info.title ?? KINDS[info.kind] ?? "Loading…");
+    document.title = title.textContent;
+    setText(facts, [KINDS[info.kind], info.group, utteranceCount(transcript.length, info.kind)].filter(Boolean).join(" · "));
+    setText(state, !isLoaded ? "Analysing…" : info.ended ? "Ended" : isLive ? "● Live" : "Not up to date");
+    [state.hidden, state.className] = [!info.kind, `tag ${isLive ? "good" : info.ended ? "" : "warning"}`];
+  });
+  return h("div", { class: "row spread heading" }, h("div", { class: "row" }, title, state, facts), controls);
+}
+
+export function meetingControls(meeting) {
+  const { id, isAdmin } = meeting;
+  const openCompact = () => open(address({ meeting: id, page: "compact" }), `compact ${id}`, "popup,width=400,height=680");
+  const end = () => confirmThen("End this meeting?", "It ends for everyone, and cannot be reopened.", "End it", () => meeting.send({ type: "end" }));
+  const remove = async () => {
+    await api(meetingPath(id), { method: "DELETE" });
+    location.hash = address();
+  };
+  const trend = h("a", { class: "button", hidden: true }, "Trend");
+  const whileLive = [button("Compact view", openCompact), isAdmin && button("End meeting", end)];
+  const explanation = "Its transcript, alerts and links are removed, for good.";
+  meeting.subscribe(() => {
+    const { ended, group } = meeting.info;
+    for (const control of whileLive.filter(Boolean)) control.hidden = ended;
+    trend.hidden = !ended || !group;
+    trend.href = address({ page: "trends", series: group });
+  });
+  return h(
+    "div",
+    { class: "row" },
+    whileLive[0],
+    isAdmin && [trend, button("Details", () => showDetails(meeting)), button("Share", () => showShare(meeting))],
+    button("Export", () => showExports(meeting)),
+    whileLive[1],
+    isAdmin && button("Delete", () => confirmThen("Delete this meeting?", explanation, "Delete", remove), { class: "quiet" }),
+  );
+}
+
+function showExports({ id, info }) {
+  const row = ([form, [name, purpose]]) => {
+    const save = () => download(meetingPath(id, `/export/${form}`), `${(info.title ?? id).slice(0, 80)} ${form}`);
+    return h("div", {}, button(name, save, { class: "link" }), h("p", { class: "muted small" }, purpose));
+  };
+  dialog("Export", Object.entries(EXPORTS).map(row));
+}

@@ -1,0 +1,69 @@
+// The ways to bring talk into a meeting that has none yet.
+import { api, meetingPath, query } from "../lib/api.js";
+import { button, dialog, fileButton, fill, h, toast } from "../lib/dom.js";
+import { count, label, percent } from "../lib/format.js";
+import { address, copyable } from "../lib/links.js";
+
+export function sourcesView(meeting) {
+  const progress = h("p", { class: "card", role: "status", hidden: true });
+  const problem = h("p", { class: "problem", role: "alert" });
+  const choice = (control, text) => h("div", { class: "stack" }, control, h("p", { class: "muted small" }, text));
+  const speak = h("a", { class: "button primary", href: address({ meeting: meeting.id, page: "speak" }), target: "_blank" }, "Use the microphone");
+  const microphone = choice(speak, "Opens in its own tab. With Share, each person can use their own.");
+  const choices = h(
+    "section",
+    { class: "card stack", "aria-label": "Sources", hidden: true },
+    h("h2", {}, "Now bring the conversation in"),
+    h(
+      "div",
+      { class: "choices" },
+      microphone,
+      choice(fileButton("Upload a file", upload), "A recording, or a transcript from Zoom, Teams, Meet, Otter, Slack or a table."),
+      choice(button("Send from a program", () => showSnippet(meeting)), "A command to copy, with a token for this meeting alone."),
+    ),
+    problem,
+  );
+  let isUploading = false;
+
+  async function upload(file) {
+    [isUploading, problem.textContent] = [true, ""];
+    delete meeting.statuses.upload;
+    draw();
+    try {
+      const { meetings } = await api(meetingPath(meeting.id, `/upload${query({ name: file.name })}`), { body: file });
+      if (meetings.length > 1) toast(`The file held ${count(meetings.length, "conversation")}. The others are under Meetings.`);
+    } catch (error) {
+      problem.textContent = `${file.name}: ${error.message}`;
+      if (meeting.transcript.length || meeting.signal.aborted) toast(problem.textContent);
+    }
+    isUploading = false;
+    draw();
+  }
+
+  function draw() {
+    const { stage, share } = meeting.statuses.upload ?? {};
+    progress.hidden = !isUploading;
+    if (isUploading) fill(progress, stage ? `${label(stage)} the file: ${percent(share)}` : "Sending the file…");
+    microphone.hidden = meeting.info.kind === "forum";
+    choices.hidden = isUploading || !meeting.isLoaded || meeting.info.ended || meeting.transcript.length > 0;
+  }
+
+  meeting.subscribe(draw);
+  return [choices, progress];
+}
+
+async function showSnippet(meeting) {
+  const { token } = await api(meetingPath(meeting.id, "/links"), { body: { role: "contribute" } });
+  const command = [
+    `curl '${new URL(meetingPath(meeting.id, "/events"), location.href)}'`,
+    `  -H 'Authorization: Bearer ${token}'`,
+    "  -H 'Content-Type: application/json'",
+    `  -d '{"speaker": "Ana", "text": "Shall we begin?"}'`,
+  ];
+  dialog(
+    "Send from a program",
+    h("p", {}, "Send each utterance like this. The token can only add words to this meeting, and Share can revoke it."),
+    copyable("Command", command.join(" \\\n")),
+    h("p", {}, h("a", { href: "docs", target: "_blank" }, "The whole API")),
+  );
+}

@@ -1,0 +1,1 @@
+"""A meeting's result as a file for people or for other programs."""

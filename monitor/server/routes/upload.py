@@ -1,0 +1,137 @@
+"""Files that people hand in through the browser."""
+
+import asyncio
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+
+from monitor.analyzer import Json
+from monitor.backoff import pause_after
+from monitor.batch import corrected
+from monitor.documents import document_text
+from monitor.engine import Engine
+from monitor.errors import Busy, Conflict, MonitorError, TooLarge
+from monitor.events import End, Event, MeetingInfo
+from monitor.plugin import Access
+from monitor.reading import read_file
+from monitor.server.access import Admin, Manager, TheHub
+from monitor.server.hub import Hub, check_meeting_id
+from monitor.server.messages import read_body
+
+MAX_UPLOAD_BYTES = 2**30
+MAX_CONVERSATIONS = 500
+MAX_UPLOADS_AT_ONCE = 4
+BATCH_EVENTS = 200
+MAX_ATTEMPTS = 10
+
+router = APIRouter(prefix="/api", tags=["files"])
+_uploading: set[str] = set()
+
+
+@router.post("/text")
+async def extract_text(request: Request, access: Manager) -> Json:
+    """The text of the plain, Word or PDF file in the body, such as an agenda or a script."""
+    return {"text": await asyncio.to_thread(document_text, await read_body(request))}
+
+
+@router.post("/meetings/{meeting}/upload")
+async def upload(
+    meeting: str, request: Request, hub: TheHub, access: Admin, name: Annotated[str, Query(max_length=500)] = ""
+) -> Json:
+    """Fill an empty meeting from the transcript or recording in the body, and end it. Answers when that is done.
+
+    Further conversations in the file become meetings of their own. `name` is the title if there is no other.
+    """
+    with _sole_upload(meeting):
+        info = await hub.inspect(meeting, _info_of_empty)
+        with TemporaryDirectory(prefix="meeting-monitor-") as folder:
+            path = Path(folder, "upload")
+            await _receive(request, path)
+            conversations = await _read(hub, meeting, path, info)
+        ids = [meeting, *(f"{meeting}.{number}" for number in range(2, len(conversations) + 1))]
+        check_meeting_id(ids[-1])
+        if any(await asyncio.to_thread(lambda: [hub.store.load(id) for id in ids[1:]])):
+            raise Conflict(f"the file holds several conversations, and the ids from {ids[1]} on are taken")
+        await hub.inspect(meeting, _info_of_empty)  # reading a recording takes minutes
+        for id, events in zip(ids, conversations, strict=True):
+            await _submit(hub, id, [MeetingInfo(title=info.title or name or None), *events, End()], access)
+    return {"meetings": ids}
+
+
+@contextmanager
+def _sole_upload(meeting: str) -> Iterator[None]:
+    if meeting in _uploading:
+        raise Conflict("a file is being read into this meeting already")
+    if len(_uploading) >= MAX_UPLOADS_AT_ONCE:
+        raise Busy("too many files are being read; send this one again shortly")
+    _uploading.add(meeting)
+    try:
+        yield
+    finally:
+        _uploading.remove(meeting)
+
+
+def _info_of_empty(engine: Engine) -> MeetingInfo:
+    """What the user has said about the meeting, which counts for more than what the file says."""
+    if engine.transcript.said or engine.transcript.ended_at is not None:
+        raise Conflict("this meeting has a transcript or has ended; create a new one for the file")
+    return MeetingInfo(**engine.transcript.info.model_dump(exclude_defaults=True))
+
+
+async def _receive(request: Request, path: Path) -> None:
+    too_large = TooLarge(f"a file can have at most {MAX_UPLOAD_BYTES // 2**20:,} MB; upload a video's sound alone")
+    if int(request.headers.get("content-length", 0)) > MAX_UPLOAD_BYTES:
+        raise too_large
+    with await asyncio.to_thread(path.open, "wb") as file:
+        async for chunk in request.stream():
+            if file.tell() + len(chunk) > MAX_UPLOAD_BYTES:
+                raise too_large
+            await asyncio.to_thread(file.write, chunk)
+
+
+async def _read(hub: Hub, meeting: str, path: Path, info: MeetingInfo) -> list[list[Event]]:
+    loop, given_up = asyncio.get_running_loop(), threading.Event()
+
+    def progress(share: float) -> None:
+        if given_up.is_set():
+            raise Busy("the server is stopping")
+        loop.call_soon_threadsafe(_announce, hub, meeting, "reading", share)
+
+    def read() -> list[list[Event]]:
+        conversations = [recorded.events for recorded in read_file(path, hub.settings, info, progress)]
+        if len(conversations) > MAX_CONVERSATIONS:
+            raise TooLarge(f"a file can hold at most {MAX_CONVERSATIONS} conversations")
+        for events in conversations:
+            corrected(events)  # so that a bad file is refused before any of it is taken
+        return conversations
+
+    try:
+        return await asyncio.to_thread(read)
+    except MonitorError as error:
+        raise type(error)(str(error).removeprefix(f"{path}: ")) from error
+    finally:
+        given_up.set()
+
+
+async def _submit(hub: Hub, meeting: str, events: Sequence[Event], access: Access) -> None:
+    for first in range(0, len(events), BATCH_EVENTS):
+        if first:
+            await hub.inspect(meeting, lambda engine: None)  # raises if it has been deleted meanwhile
+        _announce(hub, meeting, "analysing", first / len(events))
+        for attempt in range(1, MAX_ATTEMPTS + 1):
+            try:
+                await hub.submit(meeting, events[first : first + BATCH_EVENTS], access, live=False)
+                break
+            except Busy:
+                if attempt == MAX_ATTEMPTS:
+                    raise
+                await asyncio.sleep(pause_after(attempt))
+
+
+def _announce(hub: Hub, meeting: str, stage: str, share: float) -> None:
+    hub.announce(meeting, "upload", {"stage": stage, "share": round(share, 2)})
