@@ -15,6 +15,7 @@ from monitor.events import Event, Utterance
 from monitor.reading import read_file
 from monitor.script import Script
 from monitor.settings import Settings
+from monitor.workspaces import SEPARATOR
 
 if TYPE_CHECKING:
     from monitor.store import Store
@@ -54,6 +55,7 @@ class _Gatherer:
         """A row may give the file with or without its folders and its extension."""
         parts = PurePath(roster_key(name)).parts
         tails = ["/".join(parts[start:]) for start in range(len(parts))]
+        tails.append(parts[-1].partition(SEPARATOR)[2])  # a meeting's id without its workspace
         for key in (key for tail in tails for key in (tail, tail.rpartition(".")[0])):
             if key in self._roster:
                 self._unmatched.pop(key, None)
@@ -112,11 +114,15 @@ def read_calls(
 
 
 def stored_calls(
-    store: "Store", script: str | None = None, roster: Roster | None = None, speaker: str | None = None
+    store: "Store",
+    script: str | None = None,
+    roster: Roster | None = None,
+    speaker: str | None = None,
+    workspace: str | None = None,
 ) -> Cohort:
     """The calls that had a script and have ended, with their ticks. `script` picks one, by its fingerprint."""
     gatherer, remembered = _Gatherer(None, speaker, roster), store.remembered("adherence")
-    for meeting in sorted(store.meetings(), key=lambda meeting: meeting["created"]):
+    for meeting in sorted(store.meetings(workspace=workspace), key=lambda meeting: meeting["created"]):
         memory = remembered.get(meeting["id"])
         if memory is None or (script and memory["script"] != script):
             continue

@@ -157,3 +157,18 @@ def test_dates_as_people_write_them(written):
 def test_a_bad_table_names_the_cause(table, cause):
     with pytest.raises(BadInput, match=cause):
         read_roster(table.encode())
+
+
+def test_a_workspace_sees_only_its_own_calls(server, meeting_id):
+    token = server.http.post("/api/tokens", json={"workspace": meeting_id}).raise_for_status().json()["token"]
+    events = [
+        {"type": "meeting", "script": SCRIPT.model_dump()},
+        {"speaker": "Coach", "text": "Good luck."},
+        {"type": "end"},
+    ]
+    server.send(meeting_id, events)
+    server.send(f"{meeting_id}~own", events, token)
+    headers = server.headers(token)
+    assert [script["calls"] for script in server.http.get("/api/cohort/scripts", headers=headers).json()] == [1]
+    report = server.http.post("/api/cohort/report", content="meeting,coach\nown,Bo\n", headers=headers).json()
+    assert [(row["call"], row["coach"]) for row in report["calls"]] == [(f"{meeting_id}~own", "Bo")]

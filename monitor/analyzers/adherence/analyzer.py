@@ -24,7 +24,7 @@ BACKLOG_UTTERANCES = 200
 
 class AdherenceOptions(Options):
     speaker: Name | None = Field(None, description="Who delivers the script, in place of the name in the script.")
-    off_script_seconds: float = Field(15, gt=0, description="How long talk must stay off script to raise an alert.")
+    off_script_seconds: float = Field(10, gt=0, description="How long talk must stay off script to raise an alert.")
 
 
 class SetStep(Event):

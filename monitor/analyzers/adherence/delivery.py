@@ -12,7 +12,7 @@ from monitor.analyzers.adherence.networks import Networks
 from monitor.script import Step
 from monitor.shared import Shared
 
-COVERAGE_POWER = 0.5
+COVERAGE_POWER = 1 / 3  # in a script with branches, most steps are rightly missing from any one call
 WARMING = 0.3
 # A live score starts as if this many words had been on script, so that a greeting's small talk does not sink it.
 CREDIT_WORDS = 20

@@ -6,9 +6,10 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from monitor.analyzer import Json
-from monitor.server.access import Admin, TheHub
+from monitor.server.access import Manager, TheHub
 from monitor.server.messages import json_response, read_body
 from monitor.tables import write_csv
+from monitor.workspaces import workspace_of
 
 router = APIRouter(prefix="/api/cohort", tags=["coaching"])
 
@@ -16,16 +17,19 @@ Form = Literal["json", "html", "calls", "groups", "agreement", "replicability", 
 
 
 @router.get("/scripts")
-def list_scripts(hub: TheHub, access: Admin) -> list[Json]:
+def list_scripts(hub: TheHub, access: Manager) -> list[Json]:
     """The scripts of the calls that have ended, the most used first."""
-    memories = hub.store.remembered("adherence").values()
+    remembered = hub.store.remembered("adherence")
+    memories = [memory for id, memory in remembered.items() if access.workspace in (None, workspace_of(id))]
     titles = {memory["script"]: memory["title"] for memory in memories}
     uses = Counter(memory["script"] for memory in memories)
     return [{"script": script, "title": titles[script], "calls": calls} for script, calls in uses.most_common()]
 
 
 @router.post("/report")
-async def make_report(request: Request, hub: TheHub, access: Admin, script: str = "", form: Form = "json") -> Response:
+async def make_report(
+    request: Request, hub: TheHub, access: Manager, script: str = "", form: Form = "json"
+) -> Response:
     """The report on the ended calls of one script, or of all. A `form` that names a table gives it as CSV.
 
     The body may be a CSV or Excel table of meeting, coach, site, study and date.
@@ -36,7 +40,7 @@ async def make_report(request: Request, hub: TheHub, access: Admin, script: str 
         from monitor.cohort import cohort_report, read_roster, report_html, stored_calls
         from monitor.cohort.report import table_rows
 
-        cohort = stored_calls(hub.store, script, read_roster(table) if table else None)
+        cohort = stored_calls(hub.store, script, read_roster(table) if table else None, workspace=access.workspace)
         report = cohort_report(cohort, settings=hub.settings)
         if form == "json":
             return json_response(report)

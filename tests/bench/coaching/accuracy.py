@@ -77,6 +77,7 @@ def held_out_coaching(name, settings):
 
 def main(data):
     calls, talk = scripted.public_calls(data), scripted.unrelated_talk(data)[1::2]  # the fit takes the other half
+    talk = [kept for stretch in talk if (kept := [text for text in stretch if len(text.split()) >= 5])]  # not "Yeah."
     for model, settings in {"MiniLM": Settings(), "no model": Settings(model="none")}.items():
         for corpus in ("flodial", "star"):
             public_corpus(f"{model}, {corpus}", [call for call in calls if call.corpus == corpus], talk, settings)

@@ -3,14 +3,12 @@
 python -m tests.bench.coaching.fit --data PATH [--write]
 """
 
-import argparse
 import json
 import random
 import warnings
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -22,6 +20,7 @@ from monitor.analyzers.adherence.delivery import Delivery
 from monitor.analyzers.adherence.index import ScriptIndex, index_of
 from monitor.analyzers.adherence.networks import WEIGHTS_FILE, Network, Networks
 from monitor.language import Language
+from tests.bench import common
 from tests.bench.coaching import scripted_calls as scripted
 from tests.bench.coaching.scripted_calls import UNRELATED, ScriptedCall
 
@@ -29,6 +28,8 @@ MODELS = {"meaning": "Xenova/all-MiniLM-L6-v2", "words": "none"}
 FOLDS = 4
 # FloDial has many steps and few hard cases; the coaching calls are few.
 CORPUS_WEIGHTS = {"flodial": 1, "star": 2, "coaching": 3}
+ONLY_UNRELATED = "only unrelated talk"
+PENALTY = 0.3
 TICK_BIAS = 0.7  # F1 peaks below a chance of one half
 
 Case = tuple[ScriptedCall, str, ScriptIndex]
@@ -50,7 +51,8 @@ def trace(call: ScriptedCall, form: str, index: ScriptIndex, networks: Networks)
     delivery = Delivery(index.variants[0], networks, ordered=True)
     earlier, comparisons, labels = [], [], []
     for line in (call.lines[number] for number in call.own):
-        if new := index.pieces(index.read(line.text))[:RUN_PIECES]:
+        pieces = index.pieces(index.read(line.text))
+        for new in (pieces[start : start + RUN_PIECES] for start in range(0, len(pieces), RUN_PIECES)):
             comparisons.append(delivery.compare(earlier[-RUN_PIECES:], new))
             delivery.hear(comparisons[-1], 1, None)
             earlier += new
@@ -63,7 +65,7 @@ def learn(examples: list[tuple[Floats, bool, float]], members: int, units: int, 
     """The mean of several small networks, as one, with the scaling of features folded in."""
     rows, truth, weights = map(np.array, zip(*examples, strict=True))
     scaler = StandardScaler().fit(rows)
-    options = {"alpha": 0.3, "max_iter": 25, "learning_rate_init": 0.004, "batch_size": 256}
+    options = {"alpha": PENALTY, "max_iter": 25, "learning_rate_init": 0.004, "batch_size": 256}
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         models = [
             MLPClassifier((units,), random_state=seed, **options).fit(scaler.transform(rows), truth, weights)
@@ -76,9 +78,9 @@ def learn(examples: list[tuple[Floats, bool, float]], members: int, units: int, 
     return Network(np.vstack([hidden, offsets]), np.append(output, intercept))
 
 
-def fit_steps(traces: list[Trace], network: Network) -> Network:
+def fit_steps(traces: list[Trace], network: Network, rounds: tuple[int, ...]) -> Network:
     """Labels say that a step was delivered, not where: its likeliest utterance stands for it, and is chosen anew."""
-    for members in (1, 4):
+    for members in rounds:
         examples = []
         for each in traces:
             chances, weight = network.chance(each.steps), CORPUS_WEIGHTS[each.call.corpus]
@@ -86,9 +88,14 @@ def fit_steps(traces: list[Trace], network: Network) -> Network:
                 likeliest = np.argsort(-chances[:, number])
                 if step.id in each.call.delivered:
                     own = [at for at in likeliest if each.labels[at] in (step.id, None)]
-                    examples.append((each.steps[own[0], number], True, weight))
+                    examples.append(
+                        (each.steps[own[0], number], True, weight * (2 if each.call.corpus == "coaching" else 1))
+                    )
                     likeliest = likeliest[likeliest < min(own)]
-                examples += [(each.steps[at, number], False, weight) for at in likeliest[:2]]
+                # Of the many utterances that plainly miss a step, a few teach enough.
+                hard = [at for at in likeliest[:3] if chances[at, number] > 0.02] or likeliest[:1]
+                for at in hard:
+                    examples.append((each.steps[at, number], False, weight * (1 + (each.labels[at] == UNRELATED))))
         network = learn(examples, members, units=16, bias=TICK_BIAS)
     return network
 
@@ -99,7 +106,7 @@ def fit_on_script(traces: list[Trace]) -> Network:
         for each in traces
         for row, label in zip(each.talk, each.labels, strict=True)
         # In a script cut short, talk on the steps that were cut is neither on it nor unrelated.
-        if each.form != "with few steps" or label == UNRELATED or len(each.call.delivered) >= 3
+        if label == UNRELATED or each.form not in ("with few steps", "run together") or len(each.call.delivered) >= 3
     ]
     return learn(examples, members=2, units=8)
 
@@ -113,6 +120,8 @@ def forms(calls: list[ScriptedCall], talk: list[list[str]]) -> list[tuple[Script
             made.append((scripted.with_unrelated_talk(call, rng.choice(talk)[:5], rng), "with unrelated talk"))
             few = scripted.with_few_steps(call, rng)
             made.append((scripted.with_unrelated_talk(few, rng.choice(talk)[:3], rng), "with few steps"))
+            made.append((scripted.only_unrelated_talk(rng.choice([call, few]), rng.choice(talk)[:10]), ONLY_UNRELATED))
+        made.append((scripted.run_together(rng.choice([call, few]), rng), "run together"))
         if call.corpus != "star":
             made.append((scripted.in_fragments(call, rng), "in fragments"))
         if call.corpus == "coaching":
@@ -124,11 +133,14 @@ def forms(calls: list[ScriptedCall], talk: list[list[str]]) -> list[tuple[Script
 def f1_scores(traces: list[Trace]) -> dict[str, float]:
     both: Counter[str] = Counter()
     size: Counter[str] = Counter()
-    for each in traces:
+    for each in (each for each in traces if each.form != ONLY_UNRELATED):
         name = f"{each.call.corpus}, {each.form}"
         both[name] += 2 * len(each.covered & each.call.delivered)
         size[name] += len(each.covered) + len(each.call.delivered)
-    return {name: round(both[name] / size[name], 3) for name in sorted(size)}
+    unrelated = [each for each in traces if each.form == ONLY_UNRELATED]
+    false_ticks = 100 * sum(len(each.covered) for each in unrelated) / sum(len(each.labels) for each in unrelated)
+    scores = {f"F1, {name}": round(both[name] / size[name], 3) for name in sorted(size)}
+    return scores | {"ticks per 100 unrelated utterances": round(false_ticks, 2)}
 
 
 def untrained(index: ScriptIndex) -> Networks:
@@ -144,12 +156,10 @@ def untrained(index: ScriptIndex) -> Networks:
 
 
 def fit(cases: list[Case], start: Networks) -> Networks:
-    """Some features depend on earlier ticks, so the calls are traced again with the first fit."""
-    networks = start
-    for _ in range(2):
-        traces = [trace(*case, networks) for case in cases]
-        networks = Networks(fit_steps(traces, networks.step), networks.on_script)
-    return Networks(networks.step, fit_on_script(traces))
+    """Some features depend on earlier ticks, so the calls are traced again with a first fit."""
+    first = fit_steps([trace(*case, start) for case in cases if case[1] == "intact"], start.step, rounds=(1, 1))
+    traces = [trace(*case, Networks(first, start.on_script)) for case in cases]
+    return Networks(fit_steps(traces, first, rounds=(1, 6)), fit_on_script(traces))
 
 
 def cross_validate_and_fit(kind: str, cases: list[Case], families: list[str]) -> dict[str, Floats]:
@@ -169,8 +179,7 @@ def cross_validate_and_fit(kind: str, cases: list[Case], families: list[str]) ->
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
+    parser = common.arguments(__doc__)
     parser.add_argument("--write", action="store_true", help="Replace the weights that the product uses.")
     arguments = parser.parse_args()
     calls = scripted.public_calls(arguments.data) + scripted.coaching_calls()

@@ -78,7 +78,7 @@ def unrelated_talk(data: Path) -> list[list[str]]:
         stretches = [[said["text"] for said in json.loads(line)["utterances"][2:]] for line in file]
     for path in sorted((data / "meetings/icsi").glob("*.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as file:
-            said = [text for line in file if len((text := json.loads(line)["text"]).split()) >= 5]
+            said = [json.loads(line)["text"] for line in file]
         stretches += [said[start : start + 12] for start in range(50, min(len(said) - 12, 350), 30)]
     return [stretch for stretch in stretches if len(stretch) >= 8]
 
@@ -107,6 +107,22 @@ def in_long_turns(call: ScriptedCall) -> ScriptedCall:
     """As a transcriber gives it: one utterance until the speaker or the step changes."""
     turns = groupby(call.lines, key=lambda line: (line.speaker, line.step))
     return replace(call, lines=[Line(who, " ".join(line.text for line in own), step) for (who, step), own in turns])
+
+
+def run_together(call: ScriptedCall, rng: random.Random) -> ScriptedCall:
+    """The deliverer's utterances joined in twos and threes, so that one holds several steps."""
+    own, lines = [call.lines[number] for number in call.own if call.lines[number].step != UNRELATED], []
+    while own:
+        joined, own = own[: (size := rng.randint(2, 3))], own[size:]
+        steps = {line.step for line in joined}
+        text = " ".join(line.text if line.text.endswith((".", "?", "!")) else f"{line.text}." for line in joined)
+        lines.append(Line(joined[0].speaker, text, steps.pop() if len(steps) == 1 else None))
+    return replace(call, lines=lines)
+
+
+def only_unrelated_talk(call: ScriptedCall, talk: list[str]) -> ScriptedCall:
+    lines = [Line(str(call.script.speaker), text, UNRELATED) for text in talk]
+    return replace(call, lines=lines, delivered=frozenset())
 
 
 def with_few_steps(call: ScriptedCall, rng: random.Random) -> ScriptedCall:

@@ -87,7 +87,12 @@ def test_the_other_party_ticks_nothing():
 
 @pytest.mark.parametrize("size", [1, 2, 5])
 def test_unrelated_talk_ticks_nothing(size):
-    assert reading(call(*CHATTER, script={"speaker": "Agent", "steps": [*STEPS.values()][:size]}))["covered"] == []
+    assert (
+        reading(
+            call("Okay.", *CHATTER, "Um, right, so.", script={"speaker": "Agent", "steps": [*STEPS.values()][:size]})
+        )["covered"]
+        == []
+    )
 
 
 def test_good_news_does_not_tick_the_step_that_gives_bad_news():
