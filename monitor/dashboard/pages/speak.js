@@ -1,9 +1,11 @@
-import { fill, form, h } from "../lib/dom.js";
+import { api, meetingPath } from "../lib/api.js";
+import { fill, form, h, setText } from "../lib/dom.js";
 import { LiveMeeting } from "../lib/live.js";
 import { inputView } from "../views/audio-input.js";
 import { Microphone } from "../views/microphone.js";
 
-export function show(root, { meetingId, access, signal }) {
+export async function show(root, { meetingId, access, signal }) {
+  const [privacy, speech] = await Promise.all([api("api/privacy"), api(meetingPath(meetingId, "/speech"))]);
   const meeting = new LiveMeeting(meetingId, access, signal);
   const microphone = new Microphone(meetingId, draw);
   const title = h("h1", {}, "Speak");
@@ -33,25 +35,29 @@ export function show(root, { meetingId, access, signal }) {
 
   function draw() {
     const status = microphone.isOn && meeting.statuses[microphone.topic];
-    document.title = `${microphone.isOn ? "● " : ""}${(title.textContent = meeting.info.title ?? "Speak")}`;
+    setText(title, meeting.info.title ?? "Speak");
+    document.title = `${microphone.isOn ? "● " : ""}${title.textContent}`;
     setText(button, microphone.isOn ? "Turn the microphone off" : "Turn the microphone on");
     setText(notice, microphone.notice || (meeting.info.ended ? "The meeting has ended." : ""));
     button.hidden = Boolean(meeting.info.ended) && !microphone.isOn;
     name.disabled = devices.disabled = microphone.isOn;
-    fill(level, status && inputView(status, meeting));
+    fill(level, status && inputView(status));
   }
 
   meeting.subscribe(draw);
   signal.addEventListener("abort", () => microphone.stop());
   navigator.mediaDevices?.addEventListener("devicechange", listDevices, { signal });
   const who = access.name ? h("p", {}, "You speak as ", h("strong", {}, access.name), ".") : h("label", {}, "Your name", name);
-  const about = h("p", { class: "muted small" }, "While the microphone is on, what it hears is written into the meeting's transcript.");
-  fill(root, h("div", { class: "card narrow stack" }, title, form(toggle, who, choice, button), level, notice, about));
+  const about = h("p", { class: "muted" }, whatIsKept(privacy, speech));
+  fill(root, h("div", { class: "card narrow stack" }, title, about, form(toggle, who, choice, button), level, notice));
   draw();
   return listDevices();
 }
 
-// Rewriting unchanged text would make a screen reader say it again.
-function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+function whatIsKept({ retention_days: days }, { keeps_audio: keepsAudio }) {
+  return [
+    "While the microphone is on, its sound goes to this meeting's server, which writes down and analyses what is said.",
+    keepsAudio ? "The sound is saved there too." : "The sound is not saved.",
+    days ? `The text is deleted after ${days} ${days === 1 ? "day" : "days"}.` : "The text is kept until the host deletes it.",
+  ].join(" ");
 }

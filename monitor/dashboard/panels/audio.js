@@ -15,7 +15,7 @@ export default {
     fill(body, list, own);
     return () => {
       own.hidden = !canSpeak(meeting);
-      list.hidden = !fill(list, inputsOf(meeting).map((status) => inputView(status, meeting))).children.length;
+      list.hidden = !fill(list, inputsOf(meeting).map(inputView)).children.length;
     };
   },
 };

@@ -11,11 +11,9 @@ export function inputsOf(meeting) {
     .map(([, status]) => status);
 }
 
-export function inputView(status, meeting) {
+export function inputView(status) {
   useStylesheet("static/styles/audio.css");
-  const isCurrent = meeting.connection === "live";
-  const level = isCurrent ? status.level : FLOOR_DB;
-  const [kind, words] = isCurrent ? stateOf(status) : ["warning", "No connection"];
+  const [kind, words] = stateOf(status);
   return h(
     "div",
     { class: "stack" },
@@ -23,7 +21,7 @@ export function inputView(status, meeting) {
       "div",
       { class: "row audio-input" },
       h("strong", {}, status.name),
-      h("meter", { min: FLOOR_DB, max: 0, value: level, "aria-label": `Level of ${status.name}` }),
+      h("meter", { min: FLOOR_DB, max: 0, value: status.level, "aria-label": `Level of ${status.name}` }),
       h("span", { class: `tag ${kind}` }, words),
       status.kept && h("span", { class: "tag warning" }, "Audio is being saved"),
       status.lost > 0 && h("span", { class: "tag critical" }, `${Math.ceil(status.lost)} s of audio lost`),

@@ -1,14 +1,19 @@
 """Participants' microphones, streamed from their browsers."""
 
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
+from monitor.analyzer import Json
 from monitor.errors import BadInput, Busy, MonitorError
 from monitor.plugin import Access, Gateway, Source
+from monitor.settings import Settings
 from monitor_plugins.speech.audio import SAMPLE_BYTES, Resampler
+from monitor_plugins.speech.microphone import describe_devices
 from monitor_plugins.speech.options import SpeechOptions
 from monitor_plugins.speech.stream import LiveStream
-from monitor_plugins.speech.transcriber import Talker
+from monitor_plugins.speech.transcriber import MAX_NAME_CHARACTERS, Talker, Transcriber
 
 if TYPE_CHECKING:
     from fastapi import APIRouter, WebSocket
@@ -25,6 +30,10 @@ class BrowserMicrophones(Source[SpeechOptions]):
         super().__init__(options, gateway)
         self._open = 0
 
+    @classmethod
+    def checks(cls, options: SpeechOptions, settings: Settings) -> Mapping[str, Callable[[], str]]:
+        return {"speech model": partial(_check_model, options), "audio inputs": _check_inputs}
+
     def routes(self) -> "APIRouter":
         from fastapi import APIRouter, Depends, Query, WebSocket, WebSocketDisconnect
 
@@ -32,13 +41,18 @@ class BrowserMicrophones(Source[SpeechOptions]):
 
         router = APIRouter()
 
+        @router.get("/api/meetings/{meeting}/speech", dependencies=[Depends(require("contribute"))])
+        async def speech(meeting: str) -> Json:
+            """What a participant is told before the microphone opens."""
+            return {"keeps_audio": self.options.keep_audio is not None}
+
         @router.websocket("/ws/meetings/{meeting}/audio")
         async def audio(
             socket: WebSocket,
             meeting: str,
             access: Annotated[Access, Depends(require("contribute"))],
             rate: Annotated[int, Query(ge=MIN_RATE, le=MAX_RATE)] = 16_000,
-            name: Annotated[str, Query(max_length=150)] = "",
+            name: Annotated[str, Query(max_length=MAX_NAME_CHARACTERS)] = "",
         ) -> None:
             await accept_socket(socket)
             own_name = access.name or name.strip()
@@ -52,9 +66,7 @@ class BrowserMicrophones(Source[SpeechOptions]):
 
         return router
 
-    async def _listen(
-        self, socket: "WebSocket", meeting: str, access: Access, rate: int, talker: Talker
-    ) -> dict[str, str]:
+    async def _listen(self, socket: "WebSocket", meeting: str, access: Access, rate: int, talker: Talker) -> Json:
         if self._open >= self.options.max_streams:
             raise Busy(f"The server is listening to its limit of {self.options.max_streams} microphones.")
         self._open += 1
@@ -68,9 +80,21 @@ class BrowserMicrophones(Source[SpeechOptions]):
 
 
 async def _receive(socket: "WebSocket", stream: LiveStream, rate: int) -> None:
-    """Until the socket closes, or a message that is empty or text says that there is no more."""
+    """Until the socket closes, or an empty message says that there is no more."""
     resampler = Resampler()
-    while pcm := (await socket.receive()).get("bytes"):
-        if len(pcm) % SAMPLE_BYTES or len(pcm) > MAX_MESSAGE_BYTES:
-            raise BadInput("Send whole 16-bit samples, at most 1 MB in a message.")
+    while (message := await socket.receive())["type"] == "websocket.receive" and (pcm := message.get("bytes")) != b"":
+        if pcm is None or len(pcm) % SAMPLE_BYTES or len(pcm) > MAX_MESSAGE_BYTES:
+            raise BadInput("Send binary messages of whole 16-bit samples, at most 1 MB each.")
         stream.push(resampler.convert_pcm(pcm, rate))
+
+
+def _check_model(options: SpeechOptions) -> str:
+    Transcriber(options)
+    return f"{options.model} runs on {options.device}"
+
+
+def _check_inputs() -> str:
+    try:
+        return f"{len(describe_devices())} found"
+    except MonitorError as error:
+        return f"none, which matters only to `listen`. {error}"  # a server needs no microphone

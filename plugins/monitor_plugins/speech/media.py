@@ -4,9 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from monitor.errors import BadInput
 from monitor_plugins.speech.audio import BYTES_A_SECOND, Resampler
+
+if TYPE_CHECKING:
+    from av import AudioFrame
+    from av.container import InputContainer
 
 # FFmpeg is told the format. Left to guess, it would also follow playlists, which can name other files and hosts.
 SIGNATURES = {
@@ -18,6 +23,7 @@ SIGNATURES = {
     "mp3": rb"ID3[\x02-\x04]\0|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]",
 }
 SIGNATURE_BYTES = 12
+MAX_BAD_PACKETS = 20
 
 
 def media_format(head: bytes) -> str | None:
@@ -50,7 +56,7 @@ def _decode(path: Path) -> Iterator[tuple[bytes, int]]:
                 if not container.streams.audio:
                     raise BadInput("the recording has no sound track")
                 # A recording that was joined from several can change its rate or channels on the way.
-                for _, frames in groupby(container.decode(audio=0), lambda f: (f.rate, f.layout.name, f.format.name)):
+                for _, frames in groupby(_frames(container), lambda f: (f.rate, f.layout.name, f.format.name)):
                     resampler = Resampler()
                     for frame in frames:
                         seconds += frame.samples / frame.rate
@@ -58,3 +64,16 @@ def _decode(path: Path) -> Iterator[tuple[bytes, int]]:
                     yield resampler.convert(None), file.tell()
         except av.FFmpegError as error:
             raise BadInput(f"the recording is damaged or cut short after {seconds:.0f} s ({error.strerror})") from error
+
+
+def _frames(container: "InputContainer") -> Iterator["AudioFrame"]:
+    """Passes over a few bad packets, such as the tags inside a joined mp3, but not over the loss of whole words."""
+    import av
+
+    bad = 0
+    for packet in container.demux(container.streams.audio[0]):
+        try:
+            yield from packet.decode()
+        except av.InvalidDataError:
+            if (bad := bad + 1) > MAX_BAD_PACKETS:
+                raise

@@ -1,8 +1,8 @@
 """Whisper on one short stretch of speech, at a fraction of the cost of its 30-second window."""
 
 import os
+import re
 import threading
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,8 +25,9 @@ TOKENS_A_SECOND, SPARE_TOKENS = 7, 12
 END_SECONDS = 0.3
 MAX_PROMPT_TOKENS = 64
 MAX_WORKERS = 8
-REPEATS_AT_COMPRESSION = 1.9
-SILENT_AT, DOUBTFUL_BELOW, NONSENSE_BELOW = 0.6, -1.0, -1.7
+REPEAT_WORDS = 5
+SILENT_AT = 0.6
+NONSENSE_BELOW = -1.7
 
 _loading = threading.Lock()
 
@@ -34,8 +35,10 @@ _loading = threading.Lock()
 @dataclass(frozen=True, slots=True)
 class _Attempt:
     text: str
-    loops: bool
-    is_speech: bool
+    repeats: bool = False
+    runs_on: bool = False
+    echoes: bool = False
+    """Given noise, the model tends to say its context again."""
 
 
 class Recogniser:
@@ -74,17 +77,25 @@ class Recogniser:
 
     def transcribe(self, samples: Samples, language: str, context: str = "", hurry: bool = False) -> str:
         """`context` is taken as what was said before. Empty if there are no words."""
+        seconds, beam = len(samples) / RATE, 1 if hurry else BEAM
         with self._at_work():
-            attempt = self._attempt(samples, language, context, WINDOW_SECONDS, 1 if hurry else BEAM)
-            if attempt.loops:
-                attempt = self._attempt(samples, language, "", FULL_WINDOW_SECONDS, BEAM, no_repeat_ngram_size=4)
-        return attempt.text if attempt.is_speech else ""
+            encoded = self._encode(samples, WINDOW_SECONDS)
+            attempt = self._decode(encoded, seconds, language, context, beam)
+            if attempt.echoes:
+                attempt = self._decode(encoded, seconds, language, "", beam)
+            if attempt.repeats or attempt.runs_on:
+                encoded = self._encode(samples, FULL_WINDOW_SECONDS)
+                attempt = self._decode(encoded, seconds, language, "", BEAM)
+            if attempt.runs_on:
+                attempt = self._decode(encoded, seconds, language, "", BEAM, no_repeat_ngram_size=REPEAT_WORDS)
+        return attempt.text
 
     def draft(self, samples: Samples, language: str, context: str) -> str:
-        window = max(len(samples) / RATE + DRAFT_PADDING_SECONDS, DRAFT_WINDOW_SECONDS)
+        seconds = len(samples) / RATE
         with self._at_work():
-            attempt = self._attempt(samples, language, context, window, 1)
-        return attempt.text if attempt.is_speech and not attempt.loops else ""
+            encoded = self._encode(samples, max(seconds + DRAFT_PADDING_SECONDS, DRAFT_WINDOW_SECONDS))
+            attempt = self._decode(encoded, seconds, language, context, 1)
+        return "" if attempt.repeats or attempt.runs_on or attempt.echoes else attempt.text
 
     @contextmanager
     def _at_work(self) -> Iterator[None]:
@@ -98,19 +109,16 @@ class Recogniser:
         padded = np.pad(samples, (0, max(0, int(window * RATE) - len(samples))))
         return self._whisper.encode(self._whisper.feature_extractor(padded, padding=0))
 
-    def _attempt(
-        self, samples: Samples, language: str, context: str, window: float, beam: int, **search: int
-    ) -> _Attempt:
+    def _decode(self, encoded: Any, seconds: float, language: str, context: str, beam: int, **search: int) -> _Attempt:
         from faster_whisper.tokenizer import Tokenizer
 
         tokenizer = Tokenizer(self._whisper.hf_tokenizer, self._whisper.model.is_multilingual, "transcribe", language)
         before = [tokenizer.sot_prev, *tokenizer.encode(f" {context}")[-MAX_PROMPT_TOKENS:]] if context else []
-        seconds = len(samples) / RATE
         # Other languages, and above all other scripts, take more tokens for a word.
         limit = int(seconds * TOKENS_A_SECOND * (1 if language == "en" else 3) + SPARE_TOKENS)
         # Timestamps are left on: having placed the end of the speech, the model stops instead of repeating.
         (result,) = self._whisper.model.generate(
-            self._encode(samples, window),
+            encoded,
             [before + tokenizer.sot_sequence],
             beam_size=beam,
             max_length=max(2 * limit, limit + len(before) + len(tokenizer.sot_sequence)),
@@ -122,9 +130,15 @@ class Recogniser:
         end = tokenizer.timestamp_begin + max(1, (seconds - END_SECONDS) / self._whisper.time_precision)
         length = next((index for index, token in enumerate(tokens) if token >= end), len(tokens))
         text = tokenizer.decode(tokens[:length]).strip()
-        repeats = len(text.encode()) > REPEATS_AT_COMPRESSION * len(zlib.compress(text.encode()))
-        is_noise = score < (DOUBTFUL_BELOW if result.no_speech_prob > SILENT_AT else NONSENSE_BELOW)
-        return _Attempt(text, repeats or length >= limit, not is_noise and any(map(str.isalnum, text)))
+        if result.no_speech_prob > SILENT_AT or score < NONSENSE_BELOW or not (said := _words(text)):
+            return _Attempt("")
+        runs = [tuple(said[at : at + REPEAT_WORDS]) for at in range(len(said) - REPEAT_WORDS + 1)]
+        echoes = f" {' '.join(said)} " in f" {' '.join(_words(context))} "
+        return _Attempt(text, repeats=len(set(runs)) < len(runs), runs_on=length >= limit, echoes=echoes)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
 
 
 def load_recogniser(options: SpeechOptions) -> Recogniser:

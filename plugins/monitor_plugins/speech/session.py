@@ -19,7 +19,7 @@ from monitor.settings import Settings
 from monitor_plugins.speech.microphone import keep_capturing
 from monitor_plugins.speech.options import SpeechOptions
 from monitor_plugins.speech.stream import LiveStream
-from monitor_plugins.speech.transcriber import Talker, Transcriber
+from monitor_plugins.speech.transcriber import MAX_NAME_CHARACTERS, Talker, Transcriber
 
 METER_CELLS = 20
 METER_FLOOR_DB = -60
@@ -35,6 +35,8 @@ class Session:
     def add(self, name: str | None, device: str, shared: bool) -> None:
         if any(talker.name == name for talker, _ in self._inputs):
             raise BadInput("Give each input a name of its own, as NAME=DEVICE.")
+        if name and len(name) > MAX_NAME_CHARACTERS:
+            raise BadInput(f"An input's name can have at most {MAX_NAME_CHARACTERS} characters.")
         self._inputs.append((Talker(name, shared), device))
 
     async def run(self, server: RunningServer) -> None:

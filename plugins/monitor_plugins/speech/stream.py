@@ -64,7 +64,7 @@ class LiveStream:
         was_full = self.backlog.is_full
         self.backlog.add(pcm)
         if self.backlog.is_full and not was_full:
-            log.warning("%s: %s", self._talker.label, OVERFLOW)
+            log.warning("Meeting %s, %s: %s", self._meeting, self.topic, OVERFLOW)
         self._level, self._problem = max(self._level, decibels(from_pcm(pcm))), None
         self._news.set()
         if self._recording:
@@ -118,7 +118,7 @@ class LiveStream:
             raise
         finally:
             if left := self.backlog.seconds:
-                log.warning("%s: stopped with %.0f s of audio not recognised.", self._talker.label, left)
+                log.warning("Meeting %s, %s: %.0f s of audio were not recognised.", self._meeting, self.topic, left)
                 self.backlog.lost_seconds += left
             self._state = "off"
             self._report()

@@ -19,6 +19,7 @@ CONTEXT_CHARACTERS = 100
 HINT_CHARACTERS = 150
 DRAFT_SECONDS = 1.5
 ENROLMENT_SECONDS = 5
+MAX_NAME_CHARACTERS = 150  # leaves room for a voice's number
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,105 @@
+"""Live speech beside RealtimeSTT, an hour's stream, several streams, voices, and the agenda's effect."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from monitor_plugins.speech.audio import BYTES_A_SECOND
+from tests.bench.common import arguments, percentile, report
+from tests.bench.speech import hints, voices
+from tests.bench.speech.clips import joined, latencies, load_clips, word_errors
+from tests.bench.speech.live import play, play_to_peer, warm_server
+
+SETTINGS = {"lean": ("provisional=false", "speakers=false"), "default": ()}
+READ_CLIP_SECONDS = 9
+MEETING_WORDS = 100
+STREAM_SECONDS = 40
+
+
+def held_out_audio(data):
+    """The shorter read clips, for more endings a minute, and the meeting clips with the most talk."""
+    read = [clip for clip in load_clips(data, "read") if clip.seconds <= READ_CLIP_SECONDS]
+    meetings = load_clips(data, "meeting")
+    talkative = [clip for clip in meetings if sum(len(one.text.split()) for one in clip.said) >= MEETING_WORDS]
+    return {"read": joined(read), "meeting": joined(talkative)}
+
+
+def play_to_own_server(clip, settings):
+    with warm_server(clip, *settings) as server:
+        return asyncio.run(play(server, "m", clip.pcm))
+
+
+def figures(label, clip, played):
+    waits = latencies(clip, played.texts)
+    found = played.cpu / clip.seconds, percentile(waits, 50), word_errors(clip, [text for _, text in played.texts])
+    report(f"{label}: CPU a second of audio", found[0], "s")
+    report(f"{label}: latency, median of {len(waits)}", found[1], "s")
+    report(f"{label}: latency, p95", percentile(waits, 95), "s")
+    report(f"{label}: word errors", found[2], "%")
+    report(f"{label}: memory", played.megabytes, "MB")
+    return found
+
+
+def beside_peer(options):
+    for kind, clip in held_out_audio(options.data).items():
+        report(f"{kind}: audio, {sum(len(one.text.split()) for one in clip.said)} words", clip.seconds, "s")
+        # Each of ours works on one core, so the two are played at once. The peer has the machine to itself.
+        with ThreadPoolExecutor() as pool:
+            runs = {name: pool.submit(play_to_own_server, clip, settings) for name, settings in SETTINGS.items()}
+        lean, default = (figures(f"{kind}, {name}", clip, run.result()) for name, run in runs.items())
+        if options.peer:
+            cpu, latency, errors = figures(f"{kind}, RealtimeSTT", clip, play_to_peer(options.peer, clip.pcm))
+            report(f"{kind}, lean: CPU over the peer's", lean[0] / cpu, at_most=0.5)
+            report(f"{kind}, lean: median latency over the peer's", lean[1] / latency, at_most=0.333)
+            report(f"{kind}, lean: word errors less the peer's", lean[2] - errors, "points", at_most=1)
+            report(f"{kind}, default: CPU over the peer's", default[0] / cpu, at_most=1)
+
+
+def an_hour(options):
+    clip = joined(load_clips(options.data, "read") + load_clips(options.data, "meeting"))
+    pcm = (clip.pcm * int(3600 // clip.seconds + 1))[: 3600 * BYTES_A_SECOND]
+    with warm_server(clip) as server:
+        played = asyncio.run(play(server, "m", pcm, paced=False))
+    tenth, *_ = np.array_split([status["megabytes"] for status in played.statuses], 10)
+    report("an hour, fed as fast as it is taken: CPU a second of audio", played.cpu / 3600, "s", at_most=1)
+    report("an hour: most memory in the first tenth", tenth.max(), "MB")
+    report("an hour: most memory", played.megabytes, "MB", at_most=500)
+    report("an hour: audio lost", played.statuses[-1]["lost"], "s", at_most=0)
+
+
+def several_streams(options):
+    clip = joined(load_clips(options.data, "read"))
+    length = STREAM_SECONDS * BYTES_A_SECOND
+    step = (len(clip.pcm) - length) // max(options.streams) // 2 * 2
+
+    async def together(server, count):
+        pieces = [clip.pcm[number * step :][:length] for number in range(count)]
+        return await asyncio.gather(*(play(server, f"m{count}-{n}", pcm) for n, pcm in enumerate(pieces)))
+
+    with warm_server(clip) as server:
+        for count in options.streams:
+            runs = asyncio.run(together(server, count))
+            lags = [status["lag"] for run in runs for status in run.statuses]
+            report(f"{count} streams, all talking: lag, median", percentile(lags, 50), "s")
+            report(f"{count} streams: lag, most", max(lags), "s")
+            report(f"{count} streams: cores used", max(run.cpu for run in runs) / STREAM_SECONDS)
+            report(f"{count} streams: memory", max(run.megabytes for run in runs), "MB")
+
+
+PARTS = {
+    "peer": beside_peer,
+    "hour": an_hour,
+    "streams": several_streams,
+    "voices": lambda options: voices.measure(options.data),
+    "agenda": lambda options: hints.measure(options.data),
+}
+
+if __name__ == "__main__":
+    parser = arguments(__doc__)
+    parser.add_argument("--peer", help="the Python of an environment with RealtimeSTT, faster-whisper and psutil")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--streams", nargs="+", type=int, default=[8, 12])
+    options = parser.parse_args()
+    for part in options.only:
+        PARTS[part](options)

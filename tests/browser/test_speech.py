@@ -1,0 +1,82 @@
+import tempfile
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.plugins.speech.support import BUDGET, MAN, WOMAN, Pulse, listening, save, spoken
+from tests.support import Server
+
+_FOLDER = tempfile.TemporaryDirectory()
+MICROPHONE = Path(_FOLDER.name, "microphone.wav")
+CHROMIUM_FLAGS = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={MICROPHONE}"]
+
+AGENDA = "Budget for next year; Hiring plan for the sales team"
+ON_TOPIC = [
+    BUDGET,
+    "The budget has room for hiring two more people in the sales team.",
+    "Then the hiring plan should start with a sales manager next year.",
+]
+OFF_TOPIC = [
+    "By the way, did you watch the football game on Saturday night?",
+    "No, I went camping at the lake with my kids and our dog.",
+    "Oh I love camping, and my wife and I go fishing every summer.",
+    "We cooked pizza on the fire and had ice cream for dinner.",
+    "My favorite food is chocolate cake, and my mom bakes it for my birthday.",
+    "Do you have any pets? My cat sleeps on the couch all day long.",
+    "I have two dogs, and they love to swim at the beach on vacation.",
+    "I like to listen to country music and play my guitar in the garden.",
+    "My sister plays the piano, and she loves to watch old movies.",
+    "Last winter we went skiing in the mountains with my grandparents.",
+]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def microphone():
+    with _FOLDER:
+        yield save(MICROPHONE, spoken(BUDGET))
+
+
+def test_a_meeting_spoken_into_a_device_gives_a_transcript_and_a_drift_alert(open_page, tmp_path):
+    talk = [spoken(text, (MAN, WOMAN)[turn % 2]) for turn, text in enumerate(ON_TOPIC + OFF_TOPIC)]
+    with Pulse() as pulse, listening(tmp_path, "--shared", "pulse", "--agenda", AGENDA, env=pulse.env) as listener:
+        page = open_page(listener.link)
+        expect(page.get_by_role("region", name="Microphones")).to_contain_text("Listening")
+        pulse.play(b"".join(talk))
+        transcript = page.get_by_role("region", name="Transcript")
+        for text in ("budget for next year", "in the mountains", "Speaker 1", "Speaker 2"):
+            expect(transcript).to_contain_text(text)
+        expect(page.get_by_role("region", name="Alerts")).to_contain_text("moved away from the agenda")
+
+
+def test_a_participant_speaks_through_a_link_across_a_restart_until_the_meeting_ends(open_page, tmp_path):
+    with Server(tmp_path) as server:
+        server.send("m", {"type": "meeting", "title": "Planning"})
+        dashboard = open_page(server.page_url(meeting="m"))
+        link = server.link("m", "contribute", "<b>Ana</b>")
+        page = open_page(server.page_url(token=link), permissions=["microphone"])
+        expect(page.get_by_text("You speak as <b>Ana</b>.")).to_be_visible()
+        expect(page.get_by_text("The sound is not saved.")).to_be_visible()
+        page.get_by_role("button", name="Turn the microphone on").click()
+        expect(page.get_by_text("Listening")).to_be_visible()
+        expect(dashboard.get_by_role("meter", name="Level of <b>Ana</b>")).to_be_visible()
+        transcript = dashboard.get_by_role("region", name="Transcript")
+        expect(transcript).to_contain_text("for next year")
+        expect(transcript).to_contain_text("<b>Ana</b>")
+
+        server.stop(kill=True)
+        expect(page.get_by_text("The connection is lost")).to_be_visible()
+        server.start()
+        expect(page.get_by_text("The connection is back")).to_be_visible()
+        expect(dashboard.get_by_text("Listening")).to_have_count(1)
+
+        server.send("m", {"type": "end"})
+        expect(page.get_by_text("The meeting has ended")).to_be_visible()
+        expect(page.get_by_role("button", name="Turn the microphone off")).to_have_count(0)
+
+
+def test_a_refused_microphone_says_what_to_do(open_page, server, meeting_id):
+    server.send(meeting_id, {"type": "meeting"})
+    page = open_page(server.page_url(meeting=meeting_id, page="speak"), permissions=[])
+    page.get_by_role("button", name="Turn the microphone on").click()
+    expect(page.get_by_text("Allow it beside the address bar")).to_be_visible()
