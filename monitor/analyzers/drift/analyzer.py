@@ -1,41 +1,19 @@
 """The drift analyzer: chooses the judge, and learns from users."""
 
 from collections.abc import Mapping
-from typing import Annotated, ClassVar, Literal
-
-from pydantic import Field, StringConstraints
+from typing import ClassVar
 
 from monitor.analyzer import Abstention, Analyzer, Finding, Json, Lookup, Turn
 from monitor.analyzers.drift.fitted import Fitted, shipped
-from monitor.analyzers.drift.passages import PassageMaker, keywords
-from monitor.analyzers.drift.subject import MAX_TAUGHT, OTHER_LANGUAGE, DriftOptions, Subject
+from monitor.analyzers.drift.passages import PassageMaker
+from monitor.analyzers.drift.subject import OTHER_LANGUAGE, DriftOptions, Subject
 from monitor.analyzers.drift.talk import Talk
+from monitor.analyzers.drift.teaching import MAX_KEPT_SUBJECTS, KeptSubject, KeptSubjects, OnTopic
 from monitor.analyzers.drift.thread import Thread
 from monitor.errors import BadInput
-from monitor.events import Event, Id, MeetingInfo
+from monitor.events import Event, MeetingInfo
 from monitor.language import Language
 from monitor.language.words import split_words
-
-MAX_KEPT_SUBJECTS = MAX_TAUGHT // 2
-KEPT_WORDS = 12
-
-Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
-
-
-class OnTopic(Event):
-    """ "This is on topic": an utterance, a subject in words or, with neither, what is being said now."""
-
-    type: Literal["on_topic"] = "on_topic"
-    utterance: Id | None = None
-    text: Wording | None = None
-    keep: bool = Field(False, description="Keep it for later meetings or threads of the same group.")
-
-
-class KeptSubjects(Event):
-    """What users have kept as on topic in earlier meetings or threads of this group."""
-
-    type: Literal["kept_subjects"] = "kept_subjects"
-    subjects: list[Wording] = Field(max_length=MAX_KEPT_SUBJECTS)
 
 
 class Drift(Analyzer[DriftOptions]):
@@ -53,8 +31,9 @@ class Drift(Analyzer[DriftOptions]):
         self._subject = Subject()
         self._group: str | None = None
         self._is_exempt = False
-        self._kept: list[str] = []
-        self._recalled: list[str] = []
+        self._kept: list[KeptSubject] = []
+        self._recalled: list[KeptSubject] = []
+        self._words_judged = self._words_on_topic = 0
 
     def configure(self, info: MeetingInfo, now: float | None) -> None:
         names = f" {' '.join(split_words(info.title or ''))} | {' '.join(split_words(info.group or ''))} "
@@ -71,7 +50,11 @@ class Drift(Analyzer[DriftOptions]):
         relevance, signals = (None, []) if self._is_exempt else self._judge.hear(turn)
         if self._judge.drifting and (self._is_exempt or not self._judge.is_english):
             signals = self._judge.accept([], clears=True)
-        return Finding({} if relevance is None else {"relevance": relevance, "on_topic": relevance >= 0.5}, signals)
+        if relevance is None:
+            return Finding(signals=signals)
+        self._words_judged += len(turn.text.words)
+        self._words_on_topic += len(turn.text.words) * (relevance >= 0.5)
+        return Finding({"relevance": relevance, "on_topic": relevance >= 0.5}, signals)
 
     def check(self, event: Event) -> None:
         if isinstance(event, OnTopic) and event.keep and not self._group:
@@ -79,14 +62,14 @@ class Drift(Analyzer[DriftOptions]):
 
     def handle(self, event: Event, now: float | None) -> Finding | None:
         if isinstance(event, KeptSubjects):
-            fresh = [self._maker.whole(text) for text in event.subjects if text not in self._recalled]
+            fresh = [subject.passage(self._maker) for subject in event.subjects if subject not in self._recalled]
             self._recalled = event.subjects
             return Finding(signals=self._judge.accept(fresh, clears=False))
         if not isinstance(event, OnTopic):
             return None
         passages = [self._maker.whole(event.text)] if event.text else self._judge.doubted(event.utterance)
-        if event.keep and (wording := event.text or " ".join(keywords(passages, KEPT_WORDS))):
-            self._kept = [wording, *self._kept][:MAX_KEPT_SUBJECTS]
+        if event.keep and passages:
+            self._kept = [KeptSubject.of(passages), *self._kept][:MAX_KEPT_SUBJECTS]
         return Finding(signals=self._judge.accept(passages, clears=event.utterance is None and not event.text))
 
     def reading(self) -> Json | Abstention:
@@ -101,6 +84,7 @@ class Drift(Analyzer[DriftOptions]):
         return {
             "relevance": relevance,
             "on_topic": relevance >= 0.5,
+            "on_topic_share": round(self._words_on_topic / max(1, self._words_judged), 2),
             "drifting": self._judge.drifting,
             "anchor": self._subject.source,
             "method": "combined" if self._maker.embeds else "random-indexing",
@@ -110,13 +94,14 @@ class Drift(Analyzer[DriftOptions]):
     @classmethod
     def describe(cls, reading: Json) -> str:
         anchor = "opening talk" if reading["anchor"] == "opening" else reading["anchor"]
-        return f"{'Off' if reading['drifting'] else 'On'} topic at the end, judged against the {anchor}."
+        return f"{reading['on_topic_share']:.0%} of the words were on topic, judged against the {anchor}."
 
     def memories(self) -> Mapping[str, Json]:
-        return {self._group: {"subjects": self._kept}} if self._group and self._kept else {}
+        subjects = [subject.model_dump() for subject in self._kept]
+        return {self._group: {"subjects": subjects}} if self._group and subjects else {}
 
     @classmethod
     def recall(cls, options: DriftOptions, info: MeetingInfo, lookup: Lookup) -> Event | None:
         memories = lookup(info.group) if info.group else ()
-        subjects = list(dict.fromkeys(subject for memory in memories for subject in memory["subjects"]))
+        subjects = [subject for memory in memories for subject in memory["subjects"]]
         return KeptSubjects(subjects=subjects[:MAX_KEPT_SUBJECTS]) if subjects else None

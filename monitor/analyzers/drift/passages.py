@@ -1,5 +1,6 @@
 """Talk cut into passages of about equal substance, however a transcript divides it into utterances."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ PASSAGE_WORDS = 7
 SENTENCE_WORDS = 4  # an utterance with so many content words is judged at once
 KEYWORDS = 5
 
+_NAME = re.compile(r"\b[A-Z][a-z]+\b")
 GREETINGS = frozenset(
     "afternoon bye cheers evening goodbye hello hey hi morning sorry thank thanks thanx thx welcome".split()  # noqa: SIM905
 )
@@ -83,7 +85,10 @@ def keywords(passages: Sequence[Passage], count: int = KEYWORDS) -> tuple[str, .
 
 
 class English:
-    """Tells whether recent text is English, from the share of its letters that lie in common English words."""
+    """Tells whether recent text is English, from the share of its letters that lie in common English words.
+
+    Names and numbers count neither way.
+    """
 
     MEMORY_LETTERS = 80
     LEAVES_BELOW, RETURNS_ABOVE = 0.3, 0.45
@@ -94,12 +99,15 @@ class English:
         self.holds = True
 
     def hear(self, text: Text) -> bool:
-        letters = sum(len(word) for word in text.words if not word.isdecimal())
+        names = {name.casefold() for name in _NAME.findall(text.raw)}
         pairs = zip(text.content, text.terms, strict=True)
-        unknown = sum(len(word) for word, term in pairs if term not in self._fitted.common and not word.isdecimal())
+        strange = [word for word, term in pairs if term not in self._fitted.common]
+        unknown = sum(len(word) for word in strange if word not in names and not word.isdecimal())
+        known = sum(map(len, text.words)) - sum(map(len, strange))
+        letters = known + unknown
         kept = 2 ** (-letters / self.MEMORY_LETTERS)
-        self._known, self._letters = kept * self._known + letters - unknown, kept * self._letters + letters
-        share = (self._known + 5) / (self._letters + 10)  # a name or two at the start decides nothing
+        self._known, self._letters = kept * self._known + known, kept * self._letters + letters
+        share = (self._known + 5) / (self._letters + 10)  # a word or two at the start decides nothing
         self.holds = share >= (self.LEAVES_BELOW if self.holds else self.RETURNS_ABOVE)
         return self.holds
 

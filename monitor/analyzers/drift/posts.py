@@ -1,4 +1,4 @@
-"""A post's own words, without markup, links, quotations and signature."""
+"""A post's own words, without markup, quotations and signature. An address becomes the word "link"."""
 
 import html
 import re
@@ -31,7 +31,7 @@ def _without_quote_blocks(text: str) -> str:
 
 def own_words(post: str) -> str:
     text = _MARKUP.sub(" ", _LINE_BREAK.sub("\n", _without_quote_blocks(post)))
-    text = _LINK.sub(" ", _QUOTED_LINE.sub("", html.unescape(text))).strip()
+    text = _LINK.sub("link", _QUOTED_LINE.sub("", html.unescape(text))).strip()
     for mark in _SIGNATURE.finditer(text):
         rest = text[mark.end() :].strip("-_*=~ \n")
         # What follows a rule is a signature only if it is short, and something stands above it.

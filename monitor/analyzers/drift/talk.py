@@ -9,6 +9,7 @@ from monitor.analyzers.drift.anchor import Anchor
 from monitor.analyzers.drift.items import Follower, Plan
 from monitor.analyzers.drift.memory import LONGEST_STRETCH, Memory
 from monitor.analyzers.drift.passages import Cutter, Passage, PassageMaker, has_substance, keywords
+from monitor.analyzers.drift.space import unit
 from monitor.analyzers.drift.subject import MAX_DOCUMENT_PIECES, MAX_TAUGHT, DriftOptions, Subject, chance
 from monitor.policy import Notice, Rule, Signal
 
@@ -22,8 +23,10 @@ NEW_SUBJECT_PASSAGES = 24
 # Log-odds of being off topic, above the fitted level for the default sensitivity.
 ALERT_AT = {"low": 0.9, "normal": 0.0, "high": -0.9}
 DOUBT_AT = -1.5
-RETURN_AT = -3.0
-RULE = Rule(recovery=2, cooldown=10)  # in passages
+# Talk is back once it is neither far from the meeting, nor like the digression (a cosine).
+RETURN_AT, LIKENESS_ODDS, USUAL_LIKENESS = -2.3, 13, 0.2
+RESUMED_WITHIN = 3  # passages: a digression that begins so soon after another is the same one, and no news
+RULE = Rule()
 
 
 @dataclass(slots=True)
@@ -32,6 +35,9 @@ class _Digression:
     """How it began, and its latest."""
     item: str | None
     length: int
+    is_news: bool
+    accepted_before: int
+    """How many passages had been on topic when it began."""
 
 
 class Talk:
@@ -92,7 +98,7 @@ class Talk:
         if not clears and not (self.drifting and self._digressions[-1].passages[-1] in passages):
             return []
         self.drifting, self.relevance = False, None if self.relevance is None else 1.0
-        return [self._signal(RULE.recovery)]
+        return [self._signal()]
 
     def _set_anchor(self) -> None:
         given = [*(self._follower.plan.passages if self._follower else []), *self._document]
@@ -115,24 +121,31 @@ class Talk:
             self._watch_for_return(self._memory, passage, self._digressions[-1])
         else:
             self._watch_for_digression(self._memory, passage)
-        return self._signal(1)
+        return self._signal()
 
     def _watch_for_digression(self, memory: Memory, passage: Passage) -> None:
         features = memory.add(passage)
         odds = self._network(features)
         self._accepted += 1
         self.relevance = chance(self._alert_at + DOUBT_AT - odds.max())
+        if self._digressions:  # what an earlier digression has left in memory does not begin another
+            odds[self._accepted - self._digressions[-1].accepted_before :] = -np.inf
         odds[features["words"] < np.log(DIGRESSION_WORDS - 0.5)] = -np.inf
         if odds.max() > self._alert_at:
             length = 1 + int(odds.argmax())
-            digression = _Digression(memory.passages[-length:], self._items[-length], length)
+            self._accepted -= length
+            is_news = not self._digressions or self._accepted - self._digressions[-1].accepted_before >= RESUMED_WITHIN
+            digression = _Digression(memory.passages[-length:], self._items[-length], length, is_news, self._accepted)
             self._digressions = [*self._digressions[1 - KEPT_DIGRESSIONS :], digression]
             memory.forget(length, sparing=1)  # the last is judged again together with the next
             self.drifting = True
 
     def _watch_for_return(self, memory: Memory, passage: Passage, digression: _Digression) -> None:
         odds = self._network(memory.add(passage, doubtful=2))
-        self.relevance = chance(RETURN_AT - float(odds.min()))
+        likeness = USUAL_LIKENESS
+        if passage.vector is not None:
+            likeness = float(passage.vector @ unit(np.sum([one.vector for one in digression.passages], axis=0)))
+        self.relevance = chance(RETURN_AT - odds[-1] - LIKENESS_ODDS * likeness)
         self.drifting = self.relevance < 0.5
         memory.forget(2, sparing=1)
         if self.drifting:
@@ -146,12 +159,11 @@ class Talk:
         is_vague = self._subject.source == "opening" or memory.anchor.rare_words < VAGUE_BELOW_RARE_WORDS
         return is_vague and digression.length > max(NEW_SUBJECT_PASSAGES, self._accepted)
 
-    def _signal(self, weight: float) -> Signal:
-        digression = self._digressions[-1] if self.drifting else None
-        return Signal("drift", self.drifting, RULE, lambda: self._notice(digression), weight)
+    def _signal(self) -> Signal:
+        digressions = self._digressions
+        return Signal("drift", self.drifting and digressions[-1].is_news, RULE, lambda: self._notice(digressions[-1]))
 
-    def _notice(self, digression: _Digression | None) -> Notice:
-        assert digression, "a notice is asked for only when the level is high"
+    def _notice(self, digression: _Digression) -> Notice:
         target = digression.item or self._subject.title
         return Notice(
             f"The conversation has moved away from {'the agenda' if digression.item else 'its subject'}.",

@@ -44,9 +44,7 @@ def with_posts(data, examples):
 
 
 def post_examples(language, data, threads):
-    unfitted = dict.fromkeys(["post_combined"], {"inputs": [], "layers": []})  # noqa: RUF024
-    maker = PassageMaker(language, Fitted({**data, "networks": unfitted}))
-    return list(fit_posts.examples(maker, threads, random.Random(0)))
+    return list(fit_posts.examples(PassageMaker(language, Fitted(data)), threads, random.Random(0)))
 
 
 def write(data):

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
+from monitor.analyzers.drift.fitted import rarity
 from monitor.analyzers.drift.memory import LONGEST_STRETCH
 from monitor.analyzers.drift.passages import Cutter, Passage
 from monitor.analyzers.drift.posts import own_words
@@ -25,6 +26,7 @@ class Host:
     title: str | None
     agenda: list[str]
     parts: list[Part]
+    dense: bool = False
 
 
 def cut(maker, utterances):
@@ -44,7 +46,7 @@ class Material:
     """Meetings, threads and chats as passages."""
 
     def __init__(self, maker, meetings, threads, chats, seed=0):
-        self.chance = random.Random(seed)
+        self.maker, self.chance = maker, random.Random(seed)
         self.meetings = []
         for name, said in meetings.items():
             if agenda := topics_of(parts := cut(maker, said)):
@@ -71,12 +73,24 @@ class Material:
         return cut(maker, [{"text": text, "topic": topic} for text in texts])[:24]
 
     def short_meeting(self, host):
-        """The beginnings of three topics in a row."""
+        """The beginnings of three topics in a row. In some such meetings, topics are condensed."""
         first = self.chance.randint(0, max(0, len(host.agenda) - 3))
         agenda = host.agenda[first : first + 3]
         runs = [[part for part in host.parts if part.topic == topic and not part.function] for topic in agenda]
-        parts = [part for run in runs for part in run[: self.chance.randint(8, 25)]]
-        return Host(host.subject, host.title, agenda, parts)
+        dense, parts = self.chance.random() < 0.5, []
+        for topic, run in zip(agenda, runs, strict=True):
+            passages = [part.passage for part in run]
+            if dense:
+                plain = self.chance.randint(1, 8)
+                passages = passages[:plain] + self.condensed(passages[plain:])
+            parts += [Part(passage, topic) for passage in passages[: self.chance.randint(8, 25)]]
+        return Host(host.subject, host.title, agenda, parts, dense)
+
+    def condensed(self, passages, length=8):
+        """Only the less common words, each once, as in a prepared report. New words then say little about drift."""
+        pairs = (pair for one in passages for pair in zip(one.text.split(), rarity(one.rates), strict=True))
+        words = list(dict.fromkeys(word for word, rare in pairs if rare > 0.6 and len(word) > 3))[: 20 * length]
+        return [self.maker.make(words[at : at + length]) for at in range(0, len(words) - length + 1, length)]
 
     def written_meeting(self):
         threads = self.chance.sample([thread for thread in self.threads if len(thread) >= 6], self.chance.randint(2, 4))
@@ -98,7 +112,8 @@ class Material:
         pool = self.chance.choices([pool for _, pool in pools], [weight * bool(pool) for weight, pool in pools])[0]
         run = self.chance.choices(*zip(*pool, strict=True))[0]
         first = self.chance.randint(0, max(0, len(run) - LONGEST_STRETCH))
-        return run[first : first + LONGEST_STRETCH]
+        condensed = host.dense and self.chance.random() < 0.5 and self.condensed(run[first : first + 30])
+        return (condensed or run[first:])[:LONGEST_STRETCH]
 
     def _other_threads(self, host):
         others = (thread for thread in self.threads if len(thread) >= 5 and thread[0].topic not in host.agenda)
