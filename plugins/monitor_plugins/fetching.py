@@ -147,7 +147,8 @@ class Fetcher:
             await pace.turn()
             tries += 1
             try:
-                reply = await asyncio.wait_for(self._get_once(url, headers), TIMEOUT_SECONDS)
+                async with asyncio.timeout(TIMEOUT_SECONDS):
+                    reply = await self._get_once(url, headers)
             except (httpx.HTTPError, httpx.InvalidURL, TimeoutError) as error:
                 if tries == MAX_TRIES:
                     # Other errors may quote a header, and so a key.

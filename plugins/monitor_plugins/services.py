@@ -17,8 +17,8 @@ from monitor.events import Event
 from monitor.plugin import Gateway
 from monitor.update import Update
 
-ALERT_CHECK_SECONDS = 30
-"""The store is looked at this often even unprompted, because a sink's queue of updates can overflow."""
+ALERT_CHECK_SECONDS = 5
+"""The store is looked at this often even unprompted, because a sink can miss updates."""
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,9 @@
 import asyncio
+import re
 import subprocess
 import sys
 from contextlib import aclosing, suppress
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +12,8 @@ from monitor.errors import BadInput, Busy, Conflict, Forbidden, TooLarge, Unauth
 from monitor.events import End
 from tests.plugins.network import monitor_in, until
 from tests.support import run
+
+PAGE = (Path(__file__).parents[2] / "docs" / "client.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -120,6 +124,14 @@ async def test_replay_sends_to_a_running_server_and_shows_the_last_alert(monitor
     done = await asyncio.to_thread(run, "replay", file, *flags)
     assert done.stdout.count("drift: Astray") == 1
     assert (await monitor.result("m1"))["meeting"]["ended"]
+
+
+async def test_the_manuals_example_runs(monitor, monkeypatch, capsys):
+    monkeypatch.setenv("MEETING_MONITOR_TOKEN", "admin")
+    example = {"__name__": "example"}
+    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], example)
+    await example["main"](monitor.url)
+    assert capsys.readouterr().out == "3 ['Let us start with the budget.'] []\n"
 
 
 def test_it_is_light_to_import():

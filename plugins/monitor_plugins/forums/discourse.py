@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import count
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
@@ -197,26 +197,28 @@ class Category:
 
     async def poll(self, turn: int = 0) -> None:
         key = f"forums:category:{digest(self.url)}"
-        saved: dict[str, Any] = await self._threads.keeper.load(key) or {"since": None, "marks": {}}
+        saved = await self._threads.keeper.load(key) or {"since": None, "marks": {}}
         listed = await self._active_since(saved["since"])
         marks: dict[str, str] = saved["marks"]
-        due = {str(topic.id): topic.mark for topic in reversed(listed) if marks.get(str(topic.id)) != topic.mark}
-        quiet = [id for id in marks if id not in due]
+        changed = {str(topic.id): topic.mark for topic in reversed(listed) if marks.get(str(topic.id)) != topic.mark}
+        due = {id: "read" for id, mark in marks.items() if mark == "failed"} | changed
+        if quiet := [id for id in marks if id not in due]:
+            in_turn = quiet[turn % len(quiet)]
+            due[in_turn] = marks[in_turn]
         failures = []
-        for id in [*due, *(quiet[turn % len(quiet) :][:1] if quiet else ())]:
+        for id, mark in due.items():
+            if id in changed:
+                marks.pop(id, None)  # the most recently active stand last
             try:
                 await Topic(self._site, int(id), self._fetcher, self._threads).poll(turn // max(1, len(quiet)))
+                marks[id] = mark
             except TopicGone:
                 marks.pop(id, None)
             except MonitorError as error:  # one bad topic must not hide the others
+                marks[id] = "failed"
                 failures.append(f"topic {id}: {error}")
-            else:
-                if id in due:
-                    marks.pop(id, None)
-                    marks[id] = due[id]
-        if listed and not failures:
-            saved["since"] = max(topic.bumped_at for topic in listed).timestamp()
-        await self._threads.keeper.save(key, saved | {"marks": dict(list(marks.items())[-MAX_RECENT_TOPICS:])})
+        since = max((topic.bumped_at.timestamp() for topic in listed), default=saved["since"])
+        await self._threads.keeper.save(key, {"since": since, "marks": dict(list(marks.items())[-MAX_RECENT_TOPICS:])})
         if failures:
             raise FetchError("; ".join(failures[:3]))
 

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from monitor.errors import BadInput
 from monitor_plugins.fetching import Fetcher, host_of
 from monitor_plugins.forums.feed_entries import Feed, read_feed
 from monitor_plugins.forums.thread import Thread, Threads, digest, meeting_id
@@ -20,19 +21,25 @@ class FeedWatch:
         self._conditions: dict[str, str] = {}
 
     async def probe(self) -> None:
-        await asyncio.to_thread(read_feed, (await self._fetcher.get(self.url)).body, self.url)
+        await self._parse((await self._fetcher.get(self.url)).body)
 
     async def poll(self, turn: int = 0) -> None:
         reply = await self._fetcher.get(self.url, self._conditions)
         if reply.status == 304:
             return
-        feed = await asyncio.to_thread(read_feed, reply.body, self.url)
+        feed = await self._parse(reply.body)
         async with self._threads.open(self.meeting) as thread:
             while feed.posts:
                 self._take(thread, feed)
                 if await thread.commit():
                     break
         self._conditions = {ask: reply.headers[told] for told, ask in _CONDITIONS.items() if told in reply.headers}
+
+    async def _parse(self, body: bytes) -> Feed:
+        try:
+            return await asyncio.to_thread(read_feed, body, self.url)
+        except BadInput as error:
+            raise BadInput(f"it is no Discourse address (/t/…, /c/… or /latest), and as a feed: {error}") from error
 
     def _take(self, thread: Thread, feed: Feed) -> None:
         state, ids = thread.state, [str(post.id) for post in feed.posts]

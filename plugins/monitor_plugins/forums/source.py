@@ -73,7 +73,8 @@ class Forums(Source[ForumOptions]):
         """Watch a Discourse topic or category, or a feed, on a host that the settings name. It is tried first."""
         watch = self._watch_for(url)
         try:
-            await asyncio.wait_for(watch.probe(), PROBE_SECONDS)
+            async with asyncio.timeout(PROBE_SECONDS):
+                await watch.probe()
         except TimeoutError as error:
             raise FetchError("the forum did not answer in time; try again shortly") from error
         async with self._changing:

@@ -54,7 +54,7 @@ class Mqtt(Sink[MqttOptions]):
         await self._retained.take(meeting, update)
 
     async def forget(self, meeting: str) -> None:
-        self._retained.forget(meeting)
+        await self._retained.forget(meeting)
 
     async def run(self) -> None:
         from aiomqtt import MqttError

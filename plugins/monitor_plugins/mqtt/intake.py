@@ -49,18 +49,17 @@ class Intake:
         self._topics = topics
         self._given: dict[str, str] = {}
         """The ids that we gave to events without one, for as long as the broker may deliver their message again."""
+        self._saved: dict[str, str] = {}
 
     async def run(self, connection: "Connection") -> None:
-        self._given = await self._gateway.load(GIVEN_IDS_KEY) or {}
+        self._saved = await self._gateway.load(GIVEN_IDS_KEY) or {}
+        self._given = dict(self._saved)
         while True:
             await self._take(connection, await connection.receive())
 
     async def _take(self, connection: "Connection", batch: Batch) -> None:
-        given_before = dict(self._given)
         parcels = await asyncio.to_thread(lambda: [self._unpack(message) for message in batch.messages])
-        if self._given != given_before:
-            self._given = dict(list(self._given.items())[-2 * MAX_BATCH :])
-            await self._gateway.save(GIVEN_IDS_KEY, self._given)
+        await self._save_given_ids()
         by_meeting = defaultdict[str, list[_Parcel]](list)
         for parcel in parcels:
             if parcel.error is None:
@@ -79,6 +78,13 @@ class Intake:
         await connection.send(receipts, acknowledging=batch.messages)
         for message in batch.messages if self._given else ():
             self._given.pop(_fingerprint(message), None)
+        await self._save_given_ids()
+
+    async def _save_given_ids(self) -> None:
+        if self._given != self._saved:
+            self._given = dict(list(self._given.items())[-2 * MAX_BATCH :])
+            await self._gateway.save(GIVEN_IDS_KEY, self._given)
+            self._saved = dict(self._given)
 
     def _unpack(self, message: Incoming) -> _Parcel:
         meeting = self._topics.meeting_in(message.topic)
@@ -89,7 +95,7 @@ class Intake:
         except MonitorError as error:
             return _Parcel(meeting, [], error=error)
         events = value if isinstance(value, list) else [value]
-        if message.qos == 0 or not any(map(lacks_id, events)):
+        if not any(map(lacks_id, events)):
             return _Parcel(meeting, events)
         key = _fingerprint(message)
         earlier = self._given.pop(key, None)

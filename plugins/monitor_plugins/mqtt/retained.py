@@ -15,6 +15,8 @@ from monitor_plugins.mqtt.messages import Outgoing, Topics
 if TYPE_CHECKING:
     from monitor_plugins.mqtt.connection import Connection
 
+ANALYZERS_KEY = "mqtt:analyzers"
+"""Those whose readings have been published, so that they can be cleared after a restart too."""
 KEPT_SECONDS = 24 * 3600
 MAX_MEETINGS = 1000
 """The quietest meeting beyond these is forgotten here, and read again when it next changes."""
@@ -69,9 +71,9 @@ class Retained:
         self._changed.add(meeting)
         self._news.set()
 
-    def forget(self, meeting: str) -> None:
-        latest = self._latest.pop(meeting, None)
-        names = ["state", *(f"readings/{name}" for name in (latest.readings if latest else ()))]
+    async def forget(self, meeting: str) -> None:
+        self._latest.pop(meeting, None)
+        names = ["state", *(f"readings/{name}" for name in await self._gateway.load(ANALYZERS_KEY) or ())]
         self._to_clear.update(self._topics.of(meeting, name) for name in names)
         self._news.set()
 
@@ -94,6 +96,9 @@ class Retained:
             result = await self._gateway.result(meeting, "view")
         except NotFound:
             return None
+        published = set(await self._gateway.load(ANALYZERS_KEY) or ())
+        if not published.issuperset(result["analyzers"]):
+            await self._gateway.save(ANALYZERS_KEY, sorted({*published, *result["analyzers"]}))
         readings = {name: result.get(name) for name in result["analyzers"]}
         alerts = {alert["id"]: alert for alert in result["alerts"]}
         return _Latest(result["seq"], _public(result["meeting"]), alerts, readings, result["analyzers"], set(readings))

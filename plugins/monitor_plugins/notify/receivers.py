@@ -88,9 +88,8 @@ class Webhook(Receiver):
 
         data = {"meeting": filed.meeting, "title": filed.title, "dashboard": dashboard, "alert": asdict(filed.alert)}
         try:
-            reply = await asyncio.wait_for(
-                self._post(orjson.dumps({"type": "alert", "data": data}), delivery), TIMEOUT_SECONDS
-            )
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                reply = await self._post(orjson.dumps({"type": "alert", "data": data}), delivery)
         except (httpx.HTTPError, httpx.InvalidURL, TimeoutError) as error:
             raise NotDelivered(f"it cannot be reached ({type(error).__name__})") from error
         if not reply.is_success:

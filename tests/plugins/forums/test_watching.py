@@ -135,6 +135,17 @@ async def test_a_category_is_followed_across_its_pages_and_a_restart(tmp_path, f
         assert await monitor.texts(forum.meeting(3)) == []
 
 
+async def test_a_topic_that_fails_hides_no_other_and_is_tried_again(tmp_path, forum):
+    forum.start(2, "Broken.")
+    forum.start(3, "Sound.")
+    forum.edit(2, 1, created_at="soon")
+    async with watching(tmp_path, f"{forum.url}/latest") as monitor:
+        await monitor.problem("forums", "topic 2: created_at")
+        assert await monitor.texts(forum.meeting(3)) == ["Sound."]
+        forum.edit(2, 1, created_at=None)
+        await monitor.has_texts(forum.meeting(2), ["Broken."])
+
+
 async def test_it_waits_as_long_as_it_is_told_and_outlasts_failures(tmp_path, forum):
     forum.start(7, *posts(1, 25))
     forum.script = [
@@ -189,6 +200,8 @@ async def test_only_the_admin_adds_and_only_on_named_hosts(tmp_path, forum):
             assert await add(f"http://{forum.host}@{unnamed.host}/t/7") == 422
             assert await add("forum.example/t/7") == 422
             assert await add(f"{forum.url}/t/404") == 502
+            forum.script = [(200, b"<html><p>Home</html>", {})]
+            assert await add(forum.url) == 422
             forum.script = [(302, b"", {"Location": f"{unnamed.url}/t/7.json"})]
             assert await add(f"{forum.url}/t/7") == 403
             assert (await monitor.http.get("/api/forums")).json()["watches"] == []

@@ -158,11 +158,13 @@ def test_a_killed_monitor_leaves_its_will_and_goes_on_where_it_was(tmp_path, bro
         assert [row["text"] for row in server.result("m1")["utterances"]] == expected
 
 
-async def test_deleting_a_meeting_clears_what_the_broker_retains(monitor, peer):
-    peer.publish("m1", *said([0]))
-    await until(lambda: peer.on("meetings/m1/state"))
-    await monitor.http.delete("/api/meetings/m1")
-    await until(lambda: peer.on("meetings/m1/state")[-1] == peer.on("meetings/m1/readings/flags")[-1] == "")
+async def test_deleting_a_meeting_clears_what_the_broker_retains_from_an_earlier_run(tmp_path, broker, peer):
+    async with monitor_in(tmp_path, mqtt=broker.settings) as monitor:
+        await monitor.gateway.submit("m1", said([0]))
+        await until(lambda: peer.on("meetings/m1/state"))
+    async with monitor_in(tmp_path, mqtt=broker.settings) as monitor:
+        await monitor.http.delete("/api/meetings/m1")
+        await until(lambda: peer.on("meetings/m1/state")[-1] == peer.on("meetings/m1/readings/flags")[-1] == "")
 
 
 async def test_aiomqtt_asks_nothing_of_the_servers_loop_that_windows_lacks(tmp_path, broker, peer, monkeypatch):
