@@ -42,8 +42,9 @@ def _check_model(settings: Settings) -> str:
 
 
 def _check_store(settings: Settings) -> str:
-    with closing(Store(settings.data)) as store:
-        store.check_writable()
+    with closing(Store(settings.store)) as store:
         store.check_integrity()
-        free = shutil.disk_usage(settings.data).free / 2**30
-        return f"{settings.data} is whole, holds {store.count():,} meetings and has {free:.1f} GB free"
+        holds = f"holds {store.count():,} meetings"
+    if settings.database:
+        return f"PostgreSQL {holds}"
+    return f"{settings.data} is whole, {holds} and has {shutil.disk_usage(settings.data).free / 2**30:.1f} GB free"

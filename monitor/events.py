@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -63,17 +62,17 @@ def _read_time_text(text: str) -> object:
     return text or None
 
 
-def _web_address(url: str) -> str:
-    if not url.lower().startswith(("http://", "https://")):
-        raise ValueError("must begin with http:// or https://")
-    return url
+_NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot hold that character in text
 
-
-Id = Annotated[str, StringConstraints(min_length=1, max_length=500), BeforeValidator(_number_as_text)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-Time = Annotated[float | datetime | None, BeforeValidator(_read_time)]
+Id = Annotated[
+    str,
+    StringConstraints(min_length=1, max_length=500, pattern=_NO_NUL),
+    BeforeValidator(_number_as_text, json_schema_input_type=Annotated[str, Field(min_length=1, max_length=500)] | int),
+]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=_NO_NUL)]
 Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS, allow_inf_nan=False)]
-Url = Annotated[str, StringConstraints(max_length=4000), AfterValidator(_web_address)]
+Time = Annotated[float | datetime | None, BeforeValidator(_read_time, json_schema_input_type=Seconds | str | None)]
+Url = Annotated[str, StringConstraints(max_length=4000, pattern=r"^[Hh][Tt][Tt][Pp][Ss]?://")]
 
 
 class Event(Shared, BaseModel):
@@ -96,7 +95,7 @@ class MeetingInfo(Event):
     """What the meeting is about. Sent again, it changes the fields that it names from then on."""
 
     type: Literal["meeting"] = "meeting"
-    title: Annotated[str, StringConstraints(max_length=1000)] | None = None
+    title: Annotated[str, StringConstraints(max_length=1000, pattern=_NO_NUL)] | None = None
     kind: Annotated[Kind, BeforeValidator(_lower_case)] = "meeting"
     agenda: Agenda | None = None
     anchor: Annotated[str, StringConstraints(max_length=MAX_ANCHOR_CHARACTERS)] | None = None

@@ -48,6 +48,8 @@ class Settings(BaseModel):
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     data: Path = Field(default_factory=lambda: user_data_path("meeting-monitor", appauthor=False))
+    database: SecretStr | None = None
+    ray: str | None = None
     token: SecretStr | None = None
     model: str = "Xenova/all-MiniLM-L6-v2"
     mask: bool = False
@@ -69,6 +71,17 @@ class Settings(BaseModel):
             if not isinstance(table, dict):
                 raise ValueError(f"{name} must be a table of settings")
         return self
+
+    @model_validator(mode="after")
+    def _a_cluster_has_a_database(self) -> Self:
+        if self.ray and not self.database:
+            raise ValueError("a cluster needs PostgreSQL: set database as well as ray")
+        return self
+
+    @property
+    def store(self) -> Path | str:
+        """Where the store is: the database's URL, or else the data folder."""
+        return self.database.get_secret_value() if self.database else self.data
 
     def table(self, name: str) -> Json:
         return dict((self.model_extra or {}).get(name, {}))

@@ -13,6 +13,7 @@ from monitor.fold import AnyAnalyzer
 from monitor.language import Language
 from monitor.parsing import vocabulary_of
 from monitor.settings import Settings, parse_options
+from monitor.update import Update
 
 
 class Toolkit:
@@ -38,6 +39,9 @@ class Toolkit:
 
     def audience_of(self, role: Role) -> set[str]:
         return {name for name, analyzer in self.analyzers.items() if role in analyzer.audience}
+
+    def seen_by(self, role: Role, update: Update) -> Update:
+        return update.seen_by(role, self.audience_of(role))
 
     def check(self, event: Configure, current: Mapping[str, Json]) -> None:
         for name, table in event.analyzers.items():

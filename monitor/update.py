@@ -38,6 +38,10 @@ class Update:
     """All provisional text, if it has changed."""
     type: Literal["update"] = "update"
 
+    @property
+    def is_news(self) -> bool:
+        return self.seq > self.after or self.provisional is not None
+
     def seen_by(self, role: Role, analyzers: Collection[str]) -> "Update":
         """The part that a role may see, given the analyzers that count it in their audience."""
         if role == "admin":

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests import postgres as postgres_server
 from tests.support import Server
 
 settings.register_profile(
@@ -19,6 +20,12 @@ for variable in [name for name in os.environ if name.startswith("MEETING_MONITOR
 def server(tmp_path_factory):
     """One real server for all tests that can share it. Give each meeting an id of its own, with `meeting_id`."""
     with Server(tmp_path_factory.mktemp("data")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server.postgres() as running:
         yield running
 
 

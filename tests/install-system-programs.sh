@@ -1,7 +1,8 @@
 #!/bin/sh
-# The tests use a real browser, broker, sound server and speech synthesiser.
+# The tests use a real browser, broker, database, sound server and speech synthesiser.
 set -eu
-packages="chromium espeak-ng fonts-dejavu-core libasound2-plugins libportaudio2 mosquitto pulseaudio pulseaudio-utils"
+packages="chromium espeak-ng fonts-dejavu-core iproute2 libasound2-plugins libportaudio2 mosquitto openssl postgresql
+pulseaudio pulseaudio-utils"
 
 if ! command -v apt-get >/dev/null; then
   echo "The tests need these programs, under your system's names for them: $packages" >&2

@@ -29,6 +29,11 @@ def read_events(path):
     return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
 
 
+def comparable(result):
+    """A result without what depends on how its events came in."""
+    return {name: value for name, value in result.items() if name not in ("source", "seq")}
+
+
 def eventually(condition):
     """Wait for `condition()` to be true, and return it."""
     deadline = time.monotonic() + PATIENCE_SECONDS

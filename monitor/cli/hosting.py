@@ -87,4 +87,4 @@ def on_any_port(settings: Settings) -> Settings:
 def leaving_nothing(settings: Settings, data: Path | None) -> Iterator[Settings]:
     """A data folder that is removed afterwards, unless the command names one."""
     with TemporaryDirectory(prefix="meeting-monitor-") as folder:
-        yield settings.model_copy(update={"data": data or Path(folder)})
+        yield settings.model_copy(update={"data": data or Path(folder), "database": None, "ray": None})

@@ -23,6 +23,7 @@ Overrides = Annotated[
 ]
 Port = Annotated[int | None, typer.Option("--port", help="The port to serve on.  [default: 8000]")]
 Data = Annotated[Path | None, typer.Option("--data", help="The folder in which meetings are kept.")]
+Database = Annotated[str | None, typer.Option("--database", help="A PostgreSQL URL, in place of the data folder.")]
 Speed = Annotated[float, typer.Option("--speed", min=0, help="Times real speed; 0 is as fast as possible.")]
 Title = Annotated[str | None, typer.Option("--title", help="The meeting's title.")]
 Kind = Annotated[str | None, typer.Option("--kind", help="meeting, coaching or forum.")]
@@ -45,6 +46,13 @@ def settings_from(config: Path | None, overrides: list[str] | None, **flags: Any
             raise BadInput(f"--set {override}: write it as KEY=VALUE")
         named[key.strip()] = value
     return load_settings(config, named | {name: value for name, value in flags.items() if value is not None})
+
+
+def sqlite_folder(config: Path | None, data: Path | None) -> Path:
+    settings = settings_from(config, None, data=data)
+    if settings.database and data is None:
+        raise BadInput("the store is in PostgreSQL; use pg_dump and pg_restore, or name a folder with --data")
+    return settings.data
 
 
 def info_from(

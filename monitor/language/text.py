@@ -15,11 +15,15 @@ class Language(Shared):
     """One meeting's maker of `Text`. With the model "none", nothing is downloaded and vectors are None."""
 
     def __init__(self, model: str) -> None:
+        self._model = model
         self.embedder: Embedder | None = None if model == NO_MODEL else load_embedder(model)
         # Analyzers make the same texts of their own again when a late utterance is refolded.
         self.embed: Callable[[str], Vector] | None = (
             lru_cache(REMEMBERED_VECTORS)(self.embedder.embed) if self.embedder else None
         )
+
+    def __reduce__(self) -> tuple[type["Language"], tuple[str]]:
+        return Language, (self._model,)  # between a cluster's processes, each of which has the model
 
     def read(self, raw: str) -> "Text":
         return Text(raw, self)

@@ -9,6 +9,7 @@ from monitor.errors import Busy, TooFast
 from monitor.plugin import Access
 from monitor.settings import Limits
 
+MAX_WAITING_A_MEETING = 256
 MAX_WAITING_MESSAGES = 4096
 MAX_WAITING_EVENTS = 200_000
 MAX_WAITING_BYTES = 128 * 2**20
@@ -36,12 +37,32 @@ class Load:
 class Admission:
     def __init__(self, limits: Limits) -> None:
         self.messages = Load(MAX_WAITING_MESSAGES)
-        self.events = Load(MAX_WAITING_EVENTS)
+        self._events = Load(MAX_WAITING_EVENTS)
         self.bytes = Load(MAX_WAITING_BYTES)
         self._limits = limits
+        self._arrivals: dict[str, list[float]] = {}
         self._paid_until: dict[str, float] = {}
 
-    def charge(self, access: Access, events: int) -> None:
+    @contextmanager
+    def admitting(self, meeting: str, access: Access, events: int) -> Iterator[None]:
+        if len(self._arrivals.get(meeting, ())) >= MAX_WAITING_A_MEETING:
+            raise Busy("this meeting has too many requests waiting; send again shortly")
+        self._charge(access, events)
+        with self.messages.carrying(1), self._events.carrying(events):
+            arrivals = self._arrivals.setdefault(meeting, [])
+            arrivals.append(arrival := time.monotonic())
+            try:
+                yield
+            finally:
+                arrivals.remove(arrival)
+                if not arrivals:
+                    del self._arrivals[meeting]
+
+    def waiting_seconds(self, meeting: str) -> float:
+        """How long the meeting's oldest unfinished message has waited."""
+        return time.monotonic() - self._arrivals[meeting][0] if meeting in self._arrivals else 0
+
+    def _charge(self, access: Access, events: int) -> None:
         """Each event books its sender a little of the future, which may run `BURST_SECONDS` ahead."""
         if access.role != "admin":
             sender, rate = f"link {access.link}", self._limits.link_events_per_second

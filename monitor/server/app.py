@@ -1,6 +1,7 @@
 """The web application. Each module of `routes` adds its `router`."""
 
 import pkgutil
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from importlib.metadata import version
@@ -10,6 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.requests import HTTPConnection
 from fastapi_offline import FastAPIOffline
+from starlette.middleware import Middleware
 
 from monitor.errors import BadInput, MonitorError, explain
 from monitor.server import routes
@@ -25,9 +27,14 @@ DESCRIPTION = """Send a conversation's events, and get readings and alerts.
 `WS /ws/meetings/{meeting}?after=N` takes the same events, and sends numbered updates from N on."""
 
 
-def create_app(hub: Hub, services: Services) -> FastAPI:
+def create_app(hub: Hub, services: Services, inner: Sequence[Middleware] = ()) -> FastAPI:
+    """`inner` middleware sees a request after the guard has."""
     app: FastAPI = FastAPIOffline(
-        title="meeting-monitor", version=version("meeting-monitor"), description=DESCRIPTION, redoc_url=None
+        title="meeting-monitor",
+        version=version("meeting-monitor"),
+        description=DESCRIPTION,
+        redoc_url=None,
+        middleware=inner,
     )
     app.state.hub, app.state.services = hub, services
     if origins := hub.settings.allowed_origins:

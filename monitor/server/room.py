@@ -1,64 +1,38 @@
-"""One meeting on the server: its work in order and off the event loop, and its updates fanned out."""
+"""One meeting on the server: its work in order and off the event loop."""
 
 import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from monitor.engine import Engine
-from monitor.errors import Busy, MonitorError, NotFound
-from monitor.events import Event, Role, Tick
+from monitor.errors import MonitorError, NotFound
+from monitor.events import Event, Tick
 from monitor.server.durable import DurableMeeting
-from monitor.server.viewer import Viewer
+from monitor.server.meetings import T, Tell
 from monitor.server.workers import work
-from monitor.store import Store
-from monitor.toolkit import Toolkit
 from monitor.update import Update
 
-MAX_WAITING = 256
 RETRY_SECONDS = 5
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 class Room:
-    def __init__(
-        self,
-        id: str,
-        store: Store,
-        toolkit: Toolkit,
-        load: Callable[[str], Awaitable[DurableMeeting]],
-        on_update: Callable[[str, Update], None],
-    ) -> None:
+    def __init__(self, id: str, load: Callable[[str], Awaitable[DurableMeeting]], tell: Tell) -> None:
         self.id = id
-        self.viewers: set[Viewer] = set()
-        self._store = store
-        self._toolkit = toolkit
         self._load = load
-        self._on_update = on_update
+        self._tell = tell
         self._meeting: DurableMeeting | None = None
         self._lock = asyncio.Lock()
         self._jobs: set[asyncio.Task[Any]] = set()
-        self._arrivals: list[float] = []
         self._timer: asyncio.TimerHandle | None = None
         self.used_at = time.monotonic()
 
     async def submit(self, events: Sequence[Event], live: bool) -> Update:
-        """Raises `Busy` when too many senders are waiting already."""
-        if len(self._arrivals) >= MAX_WAITING:
-            raise Busy("this meeting has too many requests waiting; send again shortly")
-        self._arrivals.append(arrival := time.monotonic())
-        try:
-            return await self._finish(self._submit(events, live))
-        finally:
-            self._arrivals.remove(arrival)
-
-    def waiting_seconds(self) -> float:
-        """How long the oldest unfinished message has waited."""
-        return time.monotonic() - self._arrivals[0] if self._arrivals else 0
+        return await self._finish(self._submit(events, live))
 
     async def inspect(self, look: Callable[[Engine], T]) -> T:
         """Run `look` in a thread, once every correction has been refolded. The meeting waits meanwhile."""
@@ -66,15 +40,12 @@ class Room:
             if seen := await self._finish(self._inspect(look)):
                 return seen[0]
 
-    async def catch_up(self, viewer: Viewer) -> str:
-        return await self._finish(self._catch_up(viewer))
+    async def peek(self, look: Callable[[Engine], T]) -> T:
+        """Run `look` on the meeting as it stands, even if it is empty or being refolded."""
+        return await self._finish(self._peek(look))
 
-    async def delete(self) -> None:
-        await self._finish(self._delete())
-
-    def broadcast(self, text: str) -> None:
-        for viewer in self.viewers:
-            viewer.push(None, text)
+    async def discard(self, delete: Callable[[], None]) -> None:
+        await self._finish(self._discard(delete))
 
     @property
     def is_loaded(self) -> bool:
@@ -89,7 +60,7 @@ class Room:
 
     @property
     def is_needed(self) -> bool:
-        return bool(self._meeting or self._jobs or self._timer or self.viewers)
+        return bool(self._meeting or self._jobs or self._timer)
 
     async def close(self) -> None:
         while self._jobs:
@@ -108,20 +79,15 @@ class Room:
                 await self._accept(meeting, [])
             return None if meeting.engine.is_stale else (await asyncio.to_thread(look, meeting.engine),)
 
-    async def _catch_up(self, viewer: Viewer) -> str:
+    async def _peek(self, look: Callable[[Engine], T]) -> T:
         async with self._turn() as meeting:
-            engine = meeting.engine
-            text = await asyncio.to_thread(lambda: self._text(engine.since(viewer.seq), viewer.access.role))
-            viewer.seq, viewer.is_behind = engine.seq, False
-            return text
+            return await asyncio.to_thread(look, meeting.engine)
 
-    async def _delete(self) -> None:
+    async def _discard(self, delete: Callable[[], None]) -> None:
         async with self._lock:
-            await asyncio.to_thread(self._store.delete, self.id)
+            await asyncio.to_thread(delete)
             self._meeting = None
             self._cancel_timer()
-            for viewer in self.viewers:
-                viewer.close("The meeting was deleted.")
 
     async def _tend(self) -> None:
         """Take a refold further, or let a deadline pass in silence."""
@@ -137,15 +103,9 @@ class Room:
 
     async def _accept(self, meeting: DurableMeeting, events: Sequence[Event], live: bool = True) -> Update:
         update = await work(meeting.size_of(events), lambda: meeting.accept(events, live))
-        if update.seq > update.after or update.provisional is not None:
-            texts = {role: self._text(update, role) for role in {viewer.access.role for viewer in self.viewers}}
-            for viewer in self.viewers:
-                viewer.push(update.seq, texts[viewer.access.role])
-            self._on_update(self.id, update)
+        if update.is_news:
+            self._tell(self.id, update)
         return update
-
-    def _text(self, update: Update, role: Role) -> str:
-        return update.seen_by(role, self._toolkit.audience_of(role)).to_json()
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[DurableMeeting]:

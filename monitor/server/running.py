@@ -3,26 +3,33 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass
-from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
 from urllib.parse import quote, urlencode
 
 import uvicorn
-from filelock import FileLock, Timeout
+from fastapi import FastAPI
+from starlette.middleware import Middleware
 
 from monitor.errors import MonitorError
 from monitor.server.access import admin_token
 from monitor.server.app import create_app
 from monitor.server.hub import Hub
 from monitor.server.messages import MAX_MESSAGE_BYTES
+from monitor.server.routes import plugins
 from monitor.server.services import Services
+from monitor.server.workers import import_slow_libraries
 from monitor.settings import Settings
 from monitor.store import Store
+from monitor.store.database import sole_use
 from monitor.toolkit import Toolkit
 
 SHUTDOWN_SECONDS = 10
+
+_Parts = tuple[Hub, FastAPI, list[Coroutine[Any, Any, None]]]
 
 
 @dataclass(frozen=True)
@@ -48,16 +55,16 @@ class _WebServer(uvicorn.Server):
 async def running(settings: Settings) -> AsyncIterator[RunningServer]:
     """Serves while the block runs. On leaving it, work that has been taken on is finished."""
     async with AsyncExitStack() as stack:
-        store = stack.enter_context(closing(Store(settings.data)))
-        stack.enter_context(_sole_use(settings))
+        store = stack.enter_context(closing(Store(settings.store)))
         listener = stack.enter_context(_listen(settings))
-        hub = Hub(settings, store, await asyncio.to_thread(Toolkit, settings))
-        stack.push_async_callback(hub.close)
-        services, token = Services(hub), admin_token(settings, store.tokens)
-        for job in (hub.keep_sweeping(), asyncio.to_thread(_import_slow_libraries), *services.jobs()):
+        toolkit = await asyncio.to_thread(Toolkit, settings)
+        hub, app, jobs = await (_as_gateway if settings.ray else _alone)(settings, store, toolkit, stack)
+        token = admin_token(settings, store.tokens)
+        stack.push_async_callback(hub.meetings.close)
+        for job in (hub.meetings.keep_house(), hub.keep_checking_tokens(), *jobs):
             stack.push_async_callback(_cancel, asyncio.create_task(job))
         config = uvicorn.Config(
-            create_app(hub, services),
+            app,
             log_config=None,
             access_log=False,
             ssl_certfile=settings.tls_certificate,
@@ -81,25 +88,33 @@ async def running(settings: Settings) -> AsyncIterator[RunningServer]:
             await serving
 
 
-def _import_slow_libraries() -> None:
-    """Analyzers import these on first use, which would hold up the first meetings."""
-    for name in ("scipy.sparse", "networkx", "sklearn.feature_extraction.text"):
-        import_module(name)
+async def _alone(settings: Settings, store: Store, toolkit: Toolkit, stack: AsyncExitStack) -> _Parts:
+    if settings.database:
+        store.claim("server")
+    else:
+        stack.enter_context(sole_use(settings.data))
+    hub = Hub(settings, store, toolkit)
+    services = Services(hub)
+    jobs = [asyncio.to_thread(import_slow_libraries), hub.keep_expiring(), *services.jobs()]
+    return hub, create_app(hub, services), jobs
+
+
+async def _as_gateway(settings: Settings, store: Store, toolkit: Toolkit, stack: AsyncExitStack) -> _Parts:
+    if find_spec("ray") is None:
+        raise MonitorError("A cluster needs the extra `cluster`: pip install '.[cluster]'")
+    from monitor.cluster.gateway import ToSteward, joined
+    from monitor.cluster.shards import Shards
+
+    steward = await stack.enter_async_context(joined(settings))
+    hub = Hub(settings, store, toolkit, Shards)
+    services = Services(hub)
+    routes = [route for router in (plugins.router, *services.routers) for route in router.routes]
+    return hub, create_app(hub, services, [Middleware(ToSteward, steward, routes)]), []
 
 
 async def _cancel(task: asyncio.Task[None]) -> None:
     task.cancel()
     await asyncio.wait([task])
-
-
-@contextmanager
-def _sole_use(settings: Settings) -> Iterator[None]:
-    try:
-        lock = FileLock(settings.data / "server.lock").acquire(blocking=False)
-    except Timeout as error:
-        raise MonitorError(f"Another server is using {settings.data}. Stop it, or choose another --data.") from error
-    with lock:
-        yield
 
 
 def _listen(settings: Settings) -> socket.socket:

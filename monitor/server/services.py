@@ -31,6 +31,10 @@ class Services:
         for name, service_class in (registry.load("sources").found | registry.load("sinks").found).items():
             self._build(name, service_class)
 
+    @property
+    def has_sinks(self) -> bool:
+        return any(isinstance(service, Sink) for service in self._services.values())
+
     def jobs(self) -> Iterator[Coroutine[Any, Any, None]]:
         for name, service in self._services.items():
             yield self._keep_running(name, service)

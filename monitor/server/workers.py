@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from typing import TypeVar
 
 LARGEST_LIVE_JOB = 32
@@ -16,3 +17,9 @@ _bulk = ThreadPoolExecutor(2, "bulk")
 
 async def work(events: int, job: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_live if events <= LARGEST_LIVE_JOB else _bulk, job)
+
+
+def import_slow_libraries() -> None:
+    """Analyzers import these on first use, which would hold up the first meetings."""
+    for name in ("scipy.sparse", "networkx", "sklearn.feature_extraction.text"):
+        import_module(name)

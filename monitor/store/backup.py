@@ -1,4 +1,4 @@
-"""Copies of the store, made and brought back while a server is using it."""
+"""Copies of the store, made and brought back while a server is using it, and its move to PostgreSQL."""
 
 import shutil
 import sqlite3
@@ -7,17 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, func, insert, select
+from sqlalchemy import Connection, Select, Table, delete, func, insert, select
 
 from monitor.errors import BadInput, MonitorError
 from monitor.store import tables
-from monitor.store.database import FILE_NAME, Database, make_folder
+from monitor.store.database import FILE_NAME, Database, make_folder, sole_use
+
+MOVED_AT_ONCE = 2000
 
 
 def back_up(folder: Path, target: Path) -> None:
     """One file that holds the store as it stood at one moment."""
-    if not (folder / FILE_NAME).is_file():
-        raise BadInput(f"{folder} holds no meetings; name the server's folder with --data")
+    _check_exists(folder)
     try:
         target.touch(0o600, exist_ok=False)
     except OSError as error:
@@ -41,7 +42,7 @@ def restore(backup: Path, folder: Path) -> tuple[int, int]:
         shutil.copyfile(backup, Path(scratch, FILE_NAME))  # opening it migrates it, and the backup must stay as it is
         with closing(Database(Path(scratch))) as old, closing(Database(folder)) as store, old.reading() as source:
             with store.writing() as target:
-                is_new = not target.scalar(select(func.count()).select_from(tables.meetings))
+                is_new = not _count(target, tables.meetings)
                 if is_new:
                     _copy(source, target, tables.tokens, select(tables.tokens).filter_by(meeting=None))
                     _copy(source, target, tables.plugin_state, select(tables.plugin_state))
@@ -49,6 +50,41 @@ def restore(backup: Path, folder: Path) -> tuple[int, int]:
             ids = source.scalars(select(tables.meetings.c.id)).all()
             added = sum(_restore_meeting(source, store, id, is_new) for id in ids)
     return added, len(ids) - added
+
+
+def move(folder: Path, url: str) -> int:
+    """Copy all of a data folder's store into an empty PostgreSQL database, in one transaction."""
+    _check_exists(folder)
+    with (
+        sole_use(folder),
+        closing(Database(folder)) as old,
+        closing(Database(url)) as new,
+        old.reading() as source,
+        new.writing() as target,
+    ):
+        if _count(target, tables.meetings):
+            raise BadInput(f"{new.name} holds meetings already; name an empty one")
+        for table in tables.metadata.sorted_tables:
+            target.execute(delete(table))
+            for rows in source.execute(select(table)).mappings().partitions(MOVED_AT_ONCE):
+                target.execute(insert(table), [dict(row) for row in rows])
+        if last := _last_alert_position(source):
+            target.execute(select(func.setval(func.pg_get_serial_sequence("alerts", "position"), last)))
+        return _count(target, tables.meetings)
+
+
+def _count(connection: Connection, table: Table) -> int:
+    return connection.execute(select(func.count()).select_from(table)).scalar_one()
+
+
+def _check_exists(folder: Path) -> None:
+    if not (folder / FILE_NAME).is_file():
+        raise BadInput(f"{folder} holds no meetings; name the server's folder with --data")
+
+
+def _last_alert_position(sqlite: Connection) -> int:
+    """The highest ever given, even if that alert has been deleted."""
+    return int(sqlite.exec_driver_sql("SELECT max(seq) FROM sqlite_sequence WHERE name = 'alerts'").scalar() or 0)
 
 
 def _check(backup: Path) -> None:
@@ -64,8 +100,7 @@ def _check(backup: Path) -> None:
 
 def _continue_alert_positions(source: Connection, target: Connection) -> None:
     """The sinks' restored positions must not lie beyond the next alert."""
-    last = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'alerts'"
-    position = max(connection.exec_driver_sql(last).scalar_one() for connection in (source, target))
+    position = max(_last_alert_position(source), _last_alert_position(target))
     target.exec_driver_sql("DELETE FROM sqlite_sequence WHERE name = 'alerts'")
     target.exec_driver_sql("INSERT INTO sqlite_sequence VALUES ('alerts', ?)", (position,))
 

@@ -1,16 +1,19 @@
-"""Opens the SQLite file, brings its format up to date, and hands out transactions."""
+"""Opens SQLite or PostgreSQL, brings its format up to date, and hands out transactions."""
 
+import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import orjson
-from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import DatabaseError, IntegrityError, OperationalError
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, create_engine, delete, event, func, insert, make_url, select
+from sqlalchemy.exc import ArgumentError, DatabaseError, DataError, IntegrityError, OperationalError
 
-from monitor.errors import Busy, MonitorError
+from monitor.errors import BadInput, Busy, MonitorError
+from monitor.store import tables
 
 FILE_NAME = "meetings.sqlite3"
 PRAGMAS = (
@@ -19,6 +22,10 @@ PRAGMAS = (
     "foreign_keys=ON",
     "secure_delete=ON",  # deleted text is overwritten
 )
+ADVISORY_LOCK = 0x6D6D6F6E
+
+Location = Path | str
+"""A data folder, or a PostgreSQL URL."""
 
 
 def make_folder(folder: Path) -> None:
@@ -26,71 +33,135 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not any(folder.iterdir()):  # one that holds other things may be shared on purpose
             folder.chmod(0o700)
-        (folder / FILE_NAME).touch(0o600)  # SQLite gives its side files the same permissions
+        if not (folder / FILE_NAME).exists():
+            (folder / FILE_NAME).touch(0o600)  # SQLite gives its side files the same permissions
     except OSError as error:
         raise MonitorError(f"The data folder {folder} cannot be used: {error.strerror}") from error
 
 
+@contextmanager
+def sole_use(folder: Path) -> Iterator[None]:
+    try:
+        lock = FileLock(folder / "server.lock").acquire(blocking=False)
+    except Timeout as error:
+        raise MonitorError(f"Another server is using {folder}. Stop it, or choose another --data.") from error
+    with lock:
+        yield
+
+
 class Database:
-    def __init__(self, folder: Path) -> None:
-        make_folder(folder)
-        path = folder / FILE_NAME
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(path)),
-            json_serializer=lambda value: orjson.dumps(value).decode(),
-            json_deserializer=orjson.loads,
-            hide_parameters=True,  # errors must not quote the transcript
-        )
-        event.listen(self._engine, "connect", _prepare)
+    def __init__(self, location: Location) -> None:
+        self.is_sqlite = isinstance(location, Path)
+        url = _url(location)
+        self.name = url.database if self.is_sqlite else f"The database {url.database}"
+        try:
+            self._engine = create_engine(
+                url,
+                json_serializer=lambda value: orjson.dumps(value).decode(),
+                json_deserializer=orjson.loads,
+                hide_parameters=True,  # errors must not quote the transcript
+            )
+        except ImportError as error:
+            raise MonitorError("PostgreSQL needs the extra `cluster`: pip install '.[cluster]'") from error
+        if self.is_sqlite:
+            event.listen(self._engine, "connect", _prepare)
         # SQLite makes a second writer poll with sleeps; a lock hands over at once.
-        self._writer = threading.Lock()
+        self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
+        self._lease: tuple[str, str] | None = None
         self.last_write_failed = False
         try:
-            self._migrate(path)
+            self._migrate()
         except DatabaseError as error:
-            raise MonitorError(f"{path} cannot be opened: {error.orig}") from error
+            raise MonitorError(f"{self.name} cannot be opened: {error.orig}") from error
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN")
+        """All that is read in the block is of one moment."""
+        with _refusing("read"), self._engine.begin() as connection:
+            connection.exec_driver_sql("BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         try:
-            with self._writer, self._engine.begin() as connection:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            with _refusing("written to"), self._writer, self._engine.begin() as connection:
+                if self.is_sqlite:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                if self._lease:
+                    _check_lease(connection, *self._lease)
                 yield connection
-        except (OperationalError, IntegrityError) as error:  # the latter if a restore has just brought the meeting
+        except Busy:
             self.last_write_failed = True
-            raise Busy(f"the store cannot be written to ({error.orig}), so nothing was accepted") from error
+            raise
         self.last_write_failed = False
 
+    def exclude_others(self, connection: Connection) -> None:
+        """Until this transaction ends, others that call this wait. SQLite has one writer at a time anyway."""
+        if not self.is_sqlite:
+            connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
+
+    def claim(self, name: str) -> None:
+        """Take over from whoever claimed this name before, whose writes fail from now on."""
+        holder = secrets.token_hex(8)
+        with self.writing() as connection:
+            connection.execute(delete(tables.leases).filter_by(name=name))
+            connection.execute(insert(tables.leases), {"name": name, "holder": holder})
+        self._lease = name, holder
+
     def purge(self) -> None:
-        """Empty the write-ahead log, which still holds what has just been deleted."""
-        # On a full disk this fails. The deletion stands, and the next checkpoint clears the log.
-        with suppress(OperationalError), self._writer, self._engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Empty SQLite's write-ahead log, which still holds what has just been deleted."""
+        if self.is_sqlite:
+            # On a full disk this fails. The deletion stands, and the next checkpoint clears the log.
+            with suppress(OperationalError), self._writer, self._engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self._engine.dispose()
 
-    def _migrate(self, path: Path) -> None:
+    def _migrate(self) -> None:
         from alembic import command
         from alembic.config import Config
         from alembic.util import CommandError
 
         with self.writing() as connection:
+            self.exclude_others(connection)
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", "monitor.store:migrations")
             try:
                 command.upgrade(config, "head")
             except CommandError as error:
-                raise MonitorError(f"{path} was written by a later release; upgrade meeting-monitor") from error
+                raise MonitorError(f"{self.name} was written by a later release; upgrade meeting-monitor") from error
+
+
+def _url(location: Location) -> URL:
+    if isinstance(location, Path):
+        make_folder(location)
+        return URL.create("sqlite", database=str(location / FILE_NAME))
+    with suppress(ArgumentError, ValueError):
+        if (url := make_url(location)).get_backend_name() in ("postgresql", "postgres"):
+            return url.set(drivername="postgresql+psycopg")
+    raise BadInput("database: must be a URL such as postgresql://user:password@host/name")
 
 
 def _prepare(connection: sqlite3.Connection, record: object) -> None:
     connection.isolation_level = None  # the driver's own transactions leave out reads and changes of schema
     for pragma in PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _check_lease(connection: Connection, name: str, holder: str) -> None:
+    # The row stays locked until the commit, so a new holder starts only after this write or instead of it.
+    if connection.scalar(select(tables.leases.c.holder).filter_by(name=name).with_for_update(read=True)) != holder:
+        raise Busy("another worker has taken over; send again shortly")
+
+
+@contextmanager
+def _refusing(verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OperationalError as error:
+        raise Busy(f"the store cannot be {verb} now: {str(error.orig).splitlines()[0]}") from error
+    except IntegrityError as error:  # a restore has just brought this meeting
+        raise Busy("the meeting has changed in the store; send again") from error
+    except DataError as error:
+        raise BadInput("a name or an id holds a character that the store cannot hold") from error

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -16,8 +15,9 @@ from monitor.errors import MonitorError, NotFound
 from monitor.events import Delete, Event, Utterance
 from monitor.parsing import dump_event, installed_vocabulary
 from monitor.store import tables
-from monitor.store.database import Database
+from monitor.store.database import Database, Location
 from monitor.store.overview import Overview
+from monitor.store.placements import Placements
 from monitor.store.tokens import Tokens
 from monitor.transcript import Record
 from monitor.workspaces import workspace_of
@@ -40,14 +40,19 @@ class Stored:
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        """Opens the store in a data folder, and creates both if need be."""
-        self._database = Database(folder)
+    def __init__(self, location: Location) -> None:
+        """Opens the store, and creates it if need be."""
+        self._database = Database(location)
+        self.placements = Placements(self._database)
         self.overview = Overview(self._database)
         self.tokens = Tokens(self._database)
 
     def close(self) -> None:
         self._database.close()
+
+    def claim(self, name: str) -> None:
+        """Take over from whoever claimed this name before, whose writes fail from now on."""
+        self._database.claim(name)
 
     def check_writable(self) -> None:
         """Raises `Busy` from a failed write until writing works again."""
@@ -55,8 +60,12 @@ class Store:
             self.save_state("store.probe", time.time())
 
     def check_integrity(self) -> None:
+        """PostgreSQL checks its own pages as it reads them."""
         with self._database.reading() as connection:
-            if (verdict := connection.exec_driver_sql("PRAGMA quick_check").scalar()) != "ok":
+            if (
+                self._database.is_sqlite
+                and (verdict := connection.exec_driver_sql("PRAGMA quick_check").scalar()) != "ok"
+            ):
                 raise MonitorError(f"the store is damaged ({verdict}); restore a backup into a new folder")
 
     def count(self, workspace: str | None = None) -> int:
@@ -82,8 +91,12 @@ class Store:
                 connection.execute(_UPDATE_MEETING, {"meeting": meeting, **row})
             if change.records:
                 connection.execute(_INSERT_EVENTS, [_event_row(meeting, record) for record in change.records])
-            for id in deleted:
-                _erase(connection, meeting, id)
+            if deleted:
+                _erase_from_old_anchors(
+                    connection, meeting, [t for id in deleted for t in _erase(connection, meeting, id)]
+                )
+            if change.update.alerts:
+                self._database.exclude_others(connection)  # sinks rely on positions becoming visible in order
             for item in change.alerts:
                 key = {"meeting": meeting, "number": int(item.alert.id)}
                 if item.raised == bookmark.seq:
@@ -186,10 +199,23 @@ def _event(body: Json) -> Event:
     return installed_vocabulary().get(body["type"], Event).model_validate(body)
 
 
-def _erase(connection: Connection, meeting: str, utterance: str) -> None:
-    for row in connection.execute(select(tables.events).filter_by(meeting=meeting, utterance=utterance)).all():
+def _erase(connection: Connection, meeting: str, utterance: str) -> list[str]:
+    """Returns the text of each of its revisions."""
+    rows = connection.execute(select(tables.events).filter_by(meeting=meeting, utterance=utterance)).all()
+    for row in rows:
         body = {name: row.body[name] for name in TOMBSTONE_FIELDS if name in row.body} | {"text": ""}
         connection.execute(update(tables.events).filter_by(meeting=meeting, position=row.position), {"body": body})
+    return [row.body["text"] for row in rows]
+
+
+def _erase_from_old_anchors(connection: Connection, meeting: str, texts: list[str]) -> None:
+    """A thread's anchor ends with its opening post."""
+    others = select(tables.events).filter_by(meeting=meeting, utterance=None).order_by("position")
+    for row in [row for row in connection.execute(others) if "anchor" in row.body][:-1]:
+        anchor = row.body["anchor"] or ""
+        if quoted := max(filter(anchor.endswith, texts), key=len, default=""):
+            body = row.body | {"anchor": anchor.removesuffix(quoted)}
+            connection.execute(update(tables.events).filter_by(meeting=meeting, position=row.position), {"body": body})
 
 
 def _replace_memories(connection: Connection, meeting: str, memories: Mapping[str, Json]) -> None:

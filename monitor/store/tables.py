@@ -76,3 +76,13 @@ plugin_state = Table(
     Column("key", Text, primary_key=True),
     Column("value", JSON, nullable=False),
 )
+
+leases = Table("leases", metadata, Column("name", Text, primary_key=True), Column("holder", Text, nullable=False))
+
+placements = Table(
+    "placements",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("shard", Integer, nullable=False),
+    Index("placements_by_shard", "shard"),
+)

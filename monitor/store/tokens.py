@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Collection
 from dataclasses import replace
 
 from sqlalchemy import delete, insert, select
@@ -42,6 +43,10 @@ class Tokens:
         """A meeting's links or, for None, the tokens of workspaces and the generated admin tokens."""
         with self._database.reading() as connection:
             return [Access(*row) for row in connection.execute(_ACCESS.where(_tokens.c.meeting == meeting))]
+
+    def existing(self, ids: Collection[str]) -> set[str]:
+        with self._database.reading() as connection:
+            return set(connection.scalars(select(_tokens.c.id).where(_tokens.c.id.in_(ids))))
 
     def revoke(self, meeting: str | None, id: str) -> None:
         with self._database.writing() as connection:

@@ -6,20 +6,32 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from hypothesis import given
 from hypothesis import strategies as st
+from sqlalchemy import select
 
 from monitor import MonitorError
+from monitor.errors import Busy
 from monitor.parsing import parse_events
+from monitor.plugin import Access
 from monitor.server.durable import DurableMeeting
 from monitor.store import Store, tables
+from monitor.store.backup import move
 from monitor.store.database import FILE_NAME, Database
 from monitor.toolkit import Toolkit
 from tests.monitor.toys import NO_MODEL, Pets, talk, toy_meeting
 
 
+@pytest.fixture(params=["sqlite", "postgresql"])
+def location(request, tmp_path):
+    return tmp_path / "data" if request.param == "sqlite" else request.getfixturevalue("postgres").new_database()
+
+
 @pytest.fixture
-def store(tmp_path):
-    with closing(Store(tmp_path / "data")) as opened:
+def store(location):
+    with closing(Store(location)) as opened:
         yield opened
+
+
+only_sqlite = pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 
 
 def load(store, id="m", analyzer=Pets):
@@ -34,8 +46,8 @@ def result(meeting):
     return meeting.engine.since(0).as_result("")
 
 
-def test_the_migrations_build_todays_tables(tmp_path):
-    with closing(Database(tmp_path)) as database, database.reading() as connection:
+def test_the_migrations_build_todays_tables(location):
+    with closing(Database(location)) as database, database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": "format_version"})
         assert compare_metadata(context, tables.metadata) == []
 
@@ -53,13 +65,14 @@ def test_a_later_format_or_a_damaged_file_is_refused_and_left_alone(tmp_path):
     assert (tmp_path / "other" / FILE_NAME).read_bytes() == b"not a database" * 100
 
 
+@only_sqlite
 def test_the_data_is_private_to_its_owner(store, tmp_path):
     accept(load(store), *talk("work"))
     assert {path.stat().st_mode & 0o077 for path in (tmp_path / "data", *(tmp_path / "data").iterdir())} == {0}
 
 
 @given(said=st.lists(st.sampled_from(["cat", "work"]), min_size=3, max_size=12), chance=st.randoms())
-def test_a_restart_at_any_point_changes_nothing(tmp_path_factory, said, chance):
+def test_a_restart_at_any_point_changes_nothing(store, said, chance):
     events = talk(*said)
     events += [
         {**events[1], "text": "cat", "revision": 1},
@@ -67,12 +80,13 @@ def test_a_restart_at_any_point_changes_nothing(tmp_path_factory, said, chance):
         {"text": "untimed", "end": 500},
     ]
     chance.shuffle(events)
-    with closing(Store(tmp_path_factory.mktemp("data"))) as store:
-        steady = load(store, "steady")
-        for event in [*events, {"type": "end"}]:
-            update, expected = accept(load(store), event), accept(steady, event)
-            assert (update.alerts, update.changed_alerts) == (expected.alerts, expected.changed_alerts)
-        assert result(load(store)) == result(steady)
+    steady = load(store, "steady")
+    for event in [*events, {"type": "end"}]:
+        update, expected = accept(load(store), event), accept(steady, event)
+        assert (update.alerts, update.changed_alerts) == (expected.alerts, expected.changed_alerts)
+    assert result(load(store)) == result(steady)
+    store.delete("steady")
+    store.delete("m")
 
 
 def test_live_talk_goes_on_during_a_long_refold_which_a_restart_finishes(store):
@@ -106,6 +120,7 @@ def test_stored_alerts_outlive_a_change_of_model(store):
     assert result(later)["alerts"] == before != []
 
 
+@only_sqlite
 def test_deleted_words_leave_the_disk(store, tmp_path):
     def on_disk():
         return b"".join(path.read_bytes() for path in (tmp_path / "data").iterdir())
@@ -141,3 +156,53 @@ def test_a_plugins_state_comes_back_as_it_was_saved(store, value):
 def test_an_empty_batch_creates_no_meeting(store):
     accept(load(store))
     assert store.count() == 0
+
+
+def test_a_deleted_opening_post_leaves_the_anchors_that_it_was_in(store):
+    meeting = load(store)
+    accept(meeting, {"type": "meeting", "anchor": "Title\nzebrafish"}, *talk("zebrafish"))
+    accept(meeting, {"type": "delete", "id": "0"}, {"type": "meeting", "anchor": "Title"})
+    assert "zebrafish" not in str(store.events("m"))
+
+
+def test_any_text_is_kept_as_it_is(store):
+    text = "nul \0 quote ' emoji \U0001f600"
+    accept(load(store), {"text": text, "mine": text})
+    assert store.events("m")[-1].text == store.events("m")[-1].mine == text
+
+
+def test_a_writer_that_has_been_replaced_cannot_write(store, location):
+    store.claim("shard")
+    stale = load(store)
+    accept(stale, *talk("work"))
+    with closing(Store(location)) as successor:
+        successor.claim("shard")
+        with pytest.raises(Busy, match="taken over"):
+            accept(stale, *talk("stale", first=1))
+        accept(load(successor), *talk("fresh", first=1))
+        assert [row["text"] for row in result(load(successor))["utterances"]] == ["work", "fresh"]
+
+
+@only_sqlite
+def test_a_store_moves_to_postgresql_whole(store, location, postgres):
+    def rows(location):
+        with closing(Database(location)) as database, database.reading() as connection:
+            return [
+                connection.execute(select(table).order_by(*table.primary_key)).all()
+                for table in tables.metadata.sorted_tables
+            ]
+
+    for id in ("m", "team~m", "gone"):
+        accept(load(store, id), *talk("cat", "cat"))
+    position = store.last_alert_position()
+    store.delete("gone")
+    store.save_state("sink", position)
+    store.tokens.create(Access("view", "m"))
+    url = postgres.new_database()
+    assert move(location, url) == 2
+    assert rows(url) == rows(location)
+    with pytest.raises(MonitorError, match="holds meetings already"):
+        move(location, url)
+    with closing(Store(url)) as moved:
+        accept(load(moved, "new"), *talk("cat", "cat"))
+        assert [filed.meeting for filed in moved.alerts_after(position, 10)] == ["new"]

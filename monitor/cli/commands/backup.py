@@ -15,5 +15,5 @@ def command(
     """Copy all meetings to one file. The server can go on running."""
     from monitor.store.backup import back_up
 
-    back_up(options.settings_from(config, None, data=data).data, file)
+    back_up(options.sqlite_folder(config, data), file)
     show(f"Wrote {file}.")

@@ -15,5 +15,5 @@ def command(
     """Add a backup's meetings that the store lacks. Nothing is overwritten, and the server can go on running."""
     from monitor.store.backup import restore
 
-    added, present = restore(file, options.settings_from(config, None, data=data).data)
+    added, present = restore(file, options.sqlite_folder(config, data))
     show(f"Meetings restored: {added:,}. Already there, and left as they are: {present:,}.")

@@ -1,6 +1,6 @@
 import asyncio
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from monitor.analyzer import Json
@@ -26,13 +26,6 @@ async def readiness(hub: TheHub) -> Json:
 @router.get("/metrics")
 async def metrics(hub: TheHub, access: Admin) -> Response:
     return Response(generate_latest(hub.metrics.registry), media_type=CONTENT_TYPE_LATEST)
-
-
-@router.get("/api/plugins")
-async def list_plugins(request: Request, access: Admin) -> list[Json]:
-    """Every installed plugin: ok, off, or failed with the reason."""
-    statuses: list[Json] = request.app.state.services.statuses()
-    return statuses
 
 
 @router.get("/api/privacy")

@@ -7,12 +7,13 @@ from sqlalchemy import event
 
 from monitor import Settings
 from monitor.errors import Busy, TooLarge
+from monitor.server.admission import MAX_WAITING_A_MEETING
 from monitor.server.hub import Hub
-from monitor.server.room import MAX_WAITING
 from monitor.server.viewer import MAX_QUEUED
 from monitor.store import Store
 from monitor.toolkit import Toolkit
 from tests.monitor.toys import NO_MODEL, Pets, Timer, talk, toy_meeting
+from tests.support import eventually
 
 
 @pytest.fixture
@@ -20,7 +21,7 @@ async def hub(tmp_path):
     with closing(Store(tmp_path)) as store:
         hub = Hub(NO_MODEL, store, Toolkit(NO_MODEL, [Pets, Timer]))
         yield hub
-        await hub.close()
+        await hub.meetings.close()
 
 
 async def next_update(viewer):
@@ -74,15 +75,15 @@ async def test_meetings_and_senders_at_once_stay_apart_and_in_order(hub):
 
 
 async def test_a_flood_is_told_to_retry(hub):
-    sends = [hub.submit("m", [{"text": "work"}]) for _ in range(MAX_WAITING + 10)]
+    sends = [hub.submit("m", [{"text": "work"}]) for _ in range(MAX_WAITING_A_MEETING + 10)]
     refused = [answer for answer in await asyncio.gather(*sends, return_exceptions=True) if isinstance(answer, Busy)]
-    assert (len(refused), len((await hub.result("m"))["utterances"])) == (10, MAX_WAITING)
+    assert (len(refused), len((await hub.result("m"))["utterances"])) == (10, MAX_WAITING_A_MEETING)
 
 
 async def test_an_idle_meeting_is_let_go_and_comes_back_the_same(hub):
     await hub.submit("m", talk("cat", "cat"))
     before, heard = await hub.result("m"), Pets.heard
-    hub.sweep(idle_seconds=0)
+    hub.meetings.sweep(idle_seconds=0)
     assert await hub.result("m") == before
     assert Pets.heard == heard + 2
 
@@ -101,18 +102,18 @@ async def test_a_full_store_refuses_cleanly_and_recovers(hub):
 
 
 async def test_at_the_limit_of_meetings_a_quiet_one_makes_room(hub, monkeypatch):
-    hub.settings = Settings(limits={"meetings_in_memory": 1})
-    monkeypatch.setattr("monitor.server.hub.EVICTED_AFTER_SECONDS", 3600)
+    hub = Hub(Settings(limits={"meetings_in_memory": 1}), hub.store, hub.toolkit)
+    monkeypatch.setattr("monitor.server.rooms.EVICTED_AFTER_SECONDS", 3600)
     await hub.submit("one", talk("work"))
     with pytest.raises(Busy, match="1 meetings in use"):
         await hub.submit("two", talk("work"))
-    monkeypatch.setattr("monitor.server.hub.EVICTED_AFTER_SECONDS", 0)
+    monkeypatch.setattr("monitor.server.rooms.EVICTED_AFTER_SECONDS", 0)
     await hub.submit("two", talk("work"))
     assert len((await hub.result("one"))["utterances"]) == 1
 
 
 async def test_a_workspace_has_a_limit_of_meetings(hub):
-    hub.settings = Settings(limits={"meetings_per_workspace": 1})
+    hub = Hub(Settings(limits={"meetings_per_workspace": 1}), hub.store, hub.toolkit)
     for meeting in ("team~one", "team~one", "other~one"):
         await hub.submit(meeting, [{"text": "work"}])
     with pytest.raises(TooLarge):
@@ -124,8 +125,10 @@ async def test_retention_deletes_only_old_meetings_and_only_when_set(hub, monkey
         past.setattr("time.time", lambda: 1e9)
         await hub.submit("old", talk("work"))
     await hub.submit("new", talk("work"))
-    await hub.expire()
+    await hub.keep_expiring()
     assert hub.store.count() == 2
     hub.settings = Settings(retention_days=30)
-    await hub.expire()
+    expiring = asyncio.create_task(hub.keep_expiring())
+    await asyncio.to_thread(eventually, lambda: hub.store.count() == 1)
+    expiring.cancel()
     assert [meeting["id"] for meeting in hub.store.meetings()] == ["new"]

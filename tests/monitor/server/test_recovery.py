@@ -5,11 +5,7 @@ import json
 import pytest
 
 from tests.kills import survive_kills
-from tests.support import DEMO, Server, read_events, run
-
-
-def comparable(result):
-    return {name: value for name, value in result.items() if name not in ("source", "seq")}
+from tests.support import DEMO, Server, comparable, read_events, run
 
 
 @pytest.fixture(scope="module")

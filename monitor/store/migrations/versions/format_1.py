@@ -62,3 +62,6 @@ def upgrade() -> None:
     )
     op.create_index("tokens_by_meeting", "tokens", ["meeting"])
     op.create_table("plugin_state", Column("key", Text, primary_key=True), Column("value", JSON, nullable=False))
+    op.create_table("leases", Column("name", Text, primary_key=True), Column("holder", Text, nullable=False))
+    op.create_table("placements", Column("digest", Text, primary_key=True), Column("shard", Integer, nullable=False))
+    op.create_index("placements_by_shard", "placements", ["shard"])

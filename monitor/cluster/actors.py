@@ -1,0 +1,63 @@
+"""Connects to Ray, and finds or starts actors that outlive the gateway that started them."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Any
+
+import ray
+from ray.exceptions import RayError, RayTaskError
+
+from monitor.errors import Busy, MonitorError
+from monitor.settings import Settings
+
+NAMESPACE = "meeting-monitor"
+GATEWAY_SETTINGS = {"host", "port", "data", "ray", "tls_certificate", "tls_key", "allowed_hosts", "log_level"}
+
+
+@contextmanager
+def connected(address: str) -> Iterator[None]:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    try:
+        ray.init(address, namespace=NAMESPACE, log_to_driver=False, logging_level=logging.ERROR)
+    except (ConnectionError, ValueError, RuntimeError) as error:
+        raise MonitorError(
+            f"Ray at {address} cannot be joined. Start a Ray node on this machine first. {error}"
+        ) from error
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def lasting_actor(actor_class: type, name: str, *arguments: Any, **options: Any) -> Any:
+    """It blocks on a request to Ray."""
+    actor: Any = ray.remote(actor_class)
+    return actor.options(name=name, get_if_exists=True, lifetime="detached", max_restarts=-1, **options).remote(
+        *arguments
+    )
+
+
+def cluster_size(resource: str) -> int:
+    return int(ray.cluster_resources().get(resource, 0))
+
+
+@contextmanager
+def own_errors() -> Iterator[None]:
+    """Raise an actor's errors as they were, and its absence as `Busy`."""
+    try:
+        yield
+    except RayTaskError as error:
+        raise error.cause from None
+    except RayError as error:
+        raise Busy("a worker is restarting; send again shortly, with the same ids") from error
+
+
+def fingerprint(settings: Settings) -> str:
+    """Of the release, and of the settings that actors use."""
+    secrets = [secret and secret.get_secret_value() for secret in (settings.token, settings.database)]
+    shared = settings.model_dump_json(exclude=GATEWAY_SETTINGS)
+    return hashlib.sha256(f"{version('meeting-monitor')}{secrets}{shared}".encode()).hexdigest()

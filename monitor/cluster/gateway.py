@@ -1,0 +1,78 @@
+"""What makes a server one of a cluster's gateways, which keep nothing of their own."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from fastapi import Request, Response
+from starlette.routing import BaseRoute, Match
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from monitor.cluster import steward
+from monitor.cluster.actors import connected, fingerprint, lasting_actor, own_errors
+from monitor.cluster.pool import Pool
+from monitor.errors import Busy, MonitorError
+from monitor.pooling import use_pools
+from monitor.server.messages import read_body, refusal
+from monitor.settings import Settings
+
+STEWARD_CPUS = 0.01  # more than none, which keeps it off the nodes that only run a gateway
+RETRY_SECONDS = 1
+START_SECONDS = 120
+CHECKED_HERE = (b"host", b"origin")
+
+
+@asynccontextmanager
+async def joined(settings: Settings) -> AsyncIterator[Any]:
+    """Yields the steward."""
+    assert settings.ray
+    with connected(settings.ray):
+        actor = lasting_actor(steward.Steward, steward.NAME, settings, num_cpus=STEWARD_CPUS)
+        if await _fingerprint_of(actor) != fingerprint(settings):
+            raise MonitorError("This cluster runs another release or other settings. To change them, restart Ray.")
+        use_pools(Pool)
+        try:
+            yield actor
+        finally:
+            use_pools(None)
+
+
+async def _fingerprint_of(actor: Any) -> object:
+    try:
+        async with asyncio.timeout(START_SECONDS):
+            while True:
+                try:
+                    with own_errors():
+                        return await actor.fingerprint.remote()
+                except Busy:
+                    await asyncio.sleep(RETRY_SECONDS)
+    except TimeoutError as error:
+        advice = "It needs a worker node with a CPU, this release, the models and the database; see Ray's logs."
+        raise MonitorError(f"The cluster did not start within {START_SECONDS} s. {advice}") from error
+
+
+class ToSteward:
+    """Passes plugins' HTTP requests to the steward, where the plugins run. Their websockets are served here."""
+
+    def __init__(self, app: ASGIApp, actor: Any, routes: list[BaseRoute]) -> None:
+        self._app = app
+        self._actor = actor
+        self._routes = routes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_theirs = scope["type"] == "http" and any(route.matches(scope)[0] is Match.FULL for route in self._routes)
+        await (await self._forward(Request(scope, receive)) if is_theirs else self._app)(scope, receive, send)
+
+    async def _forward(self, request: Request) -> Response:
+        target = (request.scope["raw_path"] + b"?" + request.scope["query_string"]).decode("latin-1")
+        headers = [header for header in request.headers.raw if header[0] not in CHECKED_HERE]
+        try:
+            body = await read_body(request)
+            with own_errors():
+                status, answered, content = await self._actor.answer.remote(request.method, target, headers, body)
+        except MonitorError as error:
+            return refusal(error)
+        response = Response(content, status)
+        response.raw_headers = answered
+        return response

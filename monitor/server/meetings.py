@@ -1,0 +1,48 @@
+"""Where a hub's meetings run: in its own process, or on a cluster."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum
+from typing import Protocol, TypeVar
+
+from monitor.engine import Engine
+from monitor.events import Event, Role
+from monitor.update import Update
+
+T = TypeVar("T")
+
+
+class Fate(Enum):
+    DELETED = "deleted"
+    MISSED = "missed"
+    """Some of the meeting's updates may not have been told."""
+
+
+News = Update | Fate | str
+"""A string is a passing status, ready for viewers."""
+Tell = Callable[[str, News], None]
+
+
+class Meetings(Protocol):
+    """Whatever happens to a meeting is passed to the `Tell` that this was made with."""
+
+    async def submit(self, meeting: str, events: Sequence[Event], live: bool) -> Update: ...
+
+    async def inspect(self, meeting: str, look: Callable[[Engine], T]) -> T: ...
+
+    async def catch_up(self, meeting: str, after: int, role: Role) -> tuple[int, str]:
+        """The present number and the update that leads there. News of the meeting is told from then on."""
+
+    def unfollow(self, meeting: str) -> None:
+        """Its last viewer has left."""
+
+    def announce(self, meeting: str, text: str) -> None: ...
+
+    async def delete(self, meeting: str) -> None: ...
+
+    def count_loaded(self) -> int: ...
+
+    async def keep_house(self) -> None:
+        """Runs until it is cancelled."""
+
+    async def close(self) -> None:
+        """Finish the work that has been taken on."""

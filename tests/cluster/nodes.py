@@ -1,0 +1,43 @@
+"""A Ray cluster of several nodes on this machine, with gateways."""
+
+import os
+from contextlib import contextmanager, suppress
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from tests.cluster.network import check_own_network
+from tests.support import Server
+
+NODE = {"object_store_memory": 100 * 2**20, "include_dashboard": False, "node_ip_address": "127.0.0.1"}
+
+
+class Nodes:
+    def __init__(self, cluster, database, folder):
+        self._cluster, self._database, self._folder = cluster, database, folder
+
+    def add_worker(self):
+        return self._cluster.add_node(num_cpus=1, **NODE)
+
+    def kill(self, worker):
+        """As a power cut would: the node's actors get no chance to finish anything."""
+        for process in psutil.Process(worker.all_processes["raylet"][0].process.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        worker.kill_all_processes(check_alive=False, allow_graceful=False)
+
+    def gateway(self, *arguments):
+        environment = {"MEETING_MONITOR_DATABASE": self._database}
+        return Server(self._folder, "--ray", self._cluster.address, *arguments, env=environment)
+
+
+@contextmanager
+def nodes(database):
+    """A head with no CPUs for actors, so that it can outlive any worker."""
+    check_own_network()
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    from ray.cluster_utils import Cluster
+
+    with TemporaryDirectory() as folder:
+        cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 0, "temp_dir": folder, **NODE})
+        yield Nodes(cluster, database, folder)  # the processes end with the namespace
