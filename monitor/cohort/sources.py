@@ -14,6 +14,7 @@ from monitor.errors import BadInput
 from monitor.events import Event, Utterance
 from monitor.reading import read_file
 from monitor.script import Script
+from monitor.script.model import EVERYONE
 from monitor.settings import Settings
 from monitor.workspaces import SEPARATOR
 
@@ -44,7 +45,8 @@ class _Gatherer:
         groups = {key: stated[key] for key in GROUPINGS if key in stated} | entry.groups
         lines = [(turn.speaker, turn.text.raw) for turn in turns]
         deliverer = find_deliverer(lines, script, self._speaker or speaker or script.speaker, groups.get("coach"))
-        if deliverer and deliverer != script.speaker and not self._speaker:
+        role = (self._speaker or script.speaker or EVERYONE).casefold()
+        if deliverer and deliverer.casefold() not in (role, EVERYONE):
             groups.setdefault("coach", deliverer)
         day = entry.day or read_day(stated.get("date", "")) or _first_day(events)
         # Calls that each bring the same script share one copy.

@@ -13,7 +13,8 @@ from monitor.script.outline import read_outline
 
 MAX_FILE_CHARACTERS = 5 * MAX_CHARACTERS
 
-_JSON = re.compile(r'\s*(\{\s*["\'}]|\[\s*["{\]])')
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
+_JSON = re.compile(r'\A\s*(\{\s*["\'}]|\[\s*["{\]])|"steps" *:')
 _YAML = re.compile(r"^ *(steps|variants): *(\[.*|#.*)?$|^- (id|title|text):", re.MULTILINE)
 
 
@@ -21,8 +22,9 @@ def read_script(data: bytes) -> Script:
     text = document_text(data) if data.strip() else ""
     if len(text) > MAX_FILE_CHARACTERS:
         raise TooLarge(f"a script file can have at most {MAX_FILE_CHARACTERS:,} characters")
+    text = _FENCE.sub("", text).replace("\N{NO-BREAK SPACE}", " ")
     try:
-        written = _json(text) if _JSON.match(text) else _yaml(text) if _YAML.search(text) else read_outline(text)
+        written = _json(text) if _JSON.search(text) else _yaml(text) if _YAML.search(text) else read_outline(text)
     except RecursionError as error:
         raise BadInput("this script is nested too deeply") from error
     if isinstance(written, list):

@@ -8,13 +8,14 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from monitor.language.synonyms import SynonymTable
-from monitor.language.words import split_words
+from monitor.language.words import split_sentences, split_words
 from monitor.shared import Shared
 
 MAX_STEPS = 300
 MAX_VARIANTS = 20
 MAX_PHRASES = 500
 MAX_CHARACTERS = 100_000
+MAX_SENTENCES = 2000
 MAX_DUE_SECONDS = 10**6
 EVERYONE = "everyone"
 
@@ -139,8 +140,11 @@ class Script(_Part):
             seen.add((step.id, step.variant))
         if len(self.variants) > MAX_VARIANTS:
             raise ValueError(f"a script can have at most {MAX_VARIANTS} variants")
-        if sum(len(wording) for step in self.steps for wording in (step.text, *step.wordings)) > MAX_CHARACTERS:
-            raise ValueError(f"a script's wordings can have at most {MAX_CHARACTERS:,} characters")
+        steps = (step for variant in self.variants for step in self.steps_of(variant))
+        wordings = "\n".join(wording for step in steps for wording in (step.text, *step.wordings))
+        if len(wordings) > MAX_CHARACTERS or len(split_sentences(wordings)) > MAX_SENTENCES:
+            limits = f"{MAX_CHARACTERS:,} characters and {MAX_SENTENCES:,} sentences"
+            raise ValueError(f"the wordings of all variants together can have at most {limits}")
         return self
 
     @property

@@ -108,6 +108,7 @@ def test_every_format_gives_the_same_script(data):
         "# Call\n- Open: Hello there.\n- Close: Goodbye now.",
         "| Step | Wording |\n|---|---|\n| Open | Hello there. |\n| Close | Goodbye now. |",
         "steps:\n  open: Hello there.\n  close: Goodbye now.",
+        '```json\n{"steps": {"open": "Hello there.", "close": "Goodbye now."}}\n```',
     ],
 )
 def test_other_ways_to_lay_out_steps(text):
@@ -140,11 +141,13 @@ def test_due_times(written, seconds):
         (b"steps:\n  - &a hello\n  - *a", "aliases"),
         (b'{"steps": [{"id": "a"}]}', "steps.0.text"),
         (b'{"steps": [{"text": "a", "requierd": false}]}', 'did you mean "required"'),
+        (b'// ours\n{"steps": ["a"]}', "line 1: this is not valid JSON"),
         (b'{"steps": 3}', "steps must be a list"),
         (b"# Open\nHi.\n# Open\nHello.", 'two steps are called "open"'),
         (b"# Open (due 3 fortnights)\nHi.", "such as 90"),
         (b"# Open\nHi.\n# Synonyms\ncard", "other word"),
         (b"Say this.\n" * 301, "at most 300"),
+        (b"# Open\n" + b"Hi. " * 2001, "2,000 sentences"),
         (b"word " * 200_000, "at most 500,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -7,7 +7,7 @@ const SCORE_MEANING = "The share of the deliverer's talk that was on script, low
 
 export default {
   title: "Script",
-  order: 15,
+  order: 9,
   analyzer: "adherence",
   watches: ["utterances"],
   showsWithoutReading: true,

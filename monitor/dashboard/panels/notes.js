@@ -3,7 +3,7 @@ import { clock } from "../lib/format.js";
 
 export default {
   title: "Private notes",
-  order: 14,
+  order: 8,
   analyzer: "notes",
   applies: (meeting) => !meeting.isAdmin || Boolean(meeting.info.script) || meeting.info.kind === "coaching",
   mount(body, meeting) {

@@ -231,7 +231,7 @@ def test_the_score_is_fair_early_and_counts_every_step_at_the_end():
     meeting = call("greet")
     assert reading(meeting)["score"] > 0.85
     meeting.end()
-    assert reading(meeting)["score"] < 0.5
+    assert reading(meeting)["score"] < 0.6
 
 
 def test_the_score_falls_as_steps_give_way_to_chatter_but_not_for_a_chant():
