@@ -6,7 +6,7 @@ from typing import ClassVar
 from monitor.analyzer import Abstention, Analyzer, Finding, Json, Lookup, Turn
 from monitor.analyzers.drift.fitted import Fitted, shipped
 from monitor.analyzers.drift.passages import PassageMaker
-from monitor.analyzers.drift.subject import OTHER_LANGUAGE, DriftOptions, Subject
+from monitor.analyzers.drift.subject import MAX_TAUGHT, OTHER_LANGUAGE, DriftOptions, Subject
 from monitor.analyzers.drift.talk import Talk
 from monitor.analyzers.drift.teaching import MAX_KEPT_SUBJECTS, KeptSubject, KeptSubjects, OnTopic
 from monitor.analyzers.drift.thread import Thread
@@ -33,6 +33,7 @@ class Drift(Analyzer[DriftOptions]):
         self._is_exempt = False
         self._kept: list[KeptSubject] = []
         self._recalled: list[KeptSubject] = []
+        self._accepted: list[str] = []
         self._words_judged = self._words_on_topic = 0
 
     def configure(self, info: MeetingInfo, now: float | None) -> None:
@@ -68,6 +69,8 @@ class Drift(Analyzer[DriftOptions]):
         if not isinstance(event, OnTopic):
             return None
         passages = [self._maker.whole(event.text)] if event.text else self._judge.doubted(event.utterance)
+        ids = dict.fromkeys(id for passage in passages for id in passage.utterances)
+        self._accepted = [*self._accepted, *ids][-MAX_TAUGHT:]
         if event.keep and passages:
             self._kept = [KeptSubject.of(passages), *self._kept][:MAX_KEPT_SUBJECTS]
         return Finding(signals=self._judge.accept(passages, clears=event.utterance is None and not event.text))
@@ -86,6 +89,7 @@ class Drift(Analyzer[DriftOptions]):
             "on_topic": relevance >= 0.5,
             "on_topic_share": round(self._words_on_topic / max(1, self._words_judged), 2),
             "drifting": self._judge.drifting,
+            "accepted": self._accepted,
             "anchor": self._subject.source,
             "method": "combined" if self._maker.embeds else "random-indexing",
             "sensitivity": self.options.sensitivity,

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from monitor.analyzer import Json
-from monitor.analyzers.drift.space import Array
+from monitor.analyzers.drift.space import Array, encode
 from monitor.language import Language
 from monitor.shared import Shared
 
@@ -40,6 +40,8 @@ class Fitted(Shared):
         self.model: str = data["model"]
         self.common: dict[str, float] = {term: count / 1e6 for term, count in data["per_million"].items()}
         """How often the terms come up that are common whatever the subject."""
+        self.casual = np.sort(encode(data["casual"]))
+        """The terms that belong to casual chat far more than to meetings."""
         self.directions = {name: np.array(vector, np.float32) for name, vector in data["directions"].items()}
         self.networks = {name: Network(network) for name, network in data["networks"].items()}
 

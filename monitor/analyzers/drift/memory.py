@@ -19,7 +19,17 @@ REMEMBERED = 256  # passages, which is about 40 minutes of talk
 REMEMBERED_CONTEXTS = 24
 ANCHOR_REFRESH = 16
 # The meeting's own usual level of these features is a feature too.
-USUAL = ("word_odds", "new_words", "anchor_words", "all_talk", "last_talk", "nearest", "best_topic", "small_talk")
+USUAL = (
+    "word_odds",
+    "new_words",
+    "anchor_words",
+    "casual_words",
+    "all_talk",
+    "last_talk",
+    "nearest",
+    "best_topic",
+    "small_talk",
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -56,6 +66,7 @@ class Memory:
 
     def aim_at(self, anchor: Anchor) -> None:
         self.anchor, self._anchor_age = anchor, 0
+        self._anchor_casual = len(locate(self._fitted.casual, anchor.text)[0]) / (len(anchor.text) + 3)
 
     @property
     def passages(self) -> list[Passage]:
@@ -90,6 +101,7 @@ class Memory:
             **{f"usual_{name}": column for name, column in zip(names, usual.T, strict=True)},
             "passages": np.log(stretches.lengths),
             "history": np.log1p(known.clip(max=150)),
+            "anchor_casual_words": np.full_like(known, self._anchor_casual),
             "anchor_size": np.full_like(known, np.log(min(self.anchor.size, 300))),
         }
 
@@ -117,6 +129,7 @@ class Memory:
             "new_words_repeated": (share * new * (said - 1)).sum(axis=1),
             "familiar_words": (share * (heard >= 3)) @ rare**2,
             "anchor_words": share @ ((in_anchor > 0) * rare),
+            "casual_words": share[:, locate(self._fitted.casual, words)[0]].sum(axis=1),
             "rarity": share @ rare,
             "words": np.log(distinct),
         }

@@ -25,6 +25,8 @@ ALERT_AT = {"low": 0.9, "normal": 0.0, "high": -0.9}
 DOUBT_AT = -1.5
 # Talk is back once it is neither far from the meeting, nor like the digression (a cosine).
 RETURN_AT, LIKENESS_ODDS, USUAL_LIKENESS = -2.3, 13, 0.2
+# Someone who holds the floor and stays near the agenda (a cosine) is more likely to be reporting than straying.
+NEAR_AGENDA, REPORT_ALLOWANCE = 0.2, 2.0
 RESUMED_WITHIN = 3  # passages: a digression that begins so soon after another is the same one, and no news
 RULE = Rule()
 
@@ -55,6 +57,8 @@ class Talk:
         self._items: list[str | None] = []
         self._digressions: list[_Digression] = []
         self._accepted = 0
+        self._speaker: str | None = None
+        self._monologue = 0
         self.drifting = False
         self.relevance: float | None = None
 
@@ -76,6 +80,8 @@ class Talk:
 
     def hear(self, turn: Turn) -> tuple[float | None, list[Signal]]:
         passages = self._cutter.add(turn.id, turn.text)
+        if has_substance(turn.text) and (turn.speaker is None or turn.speaker != self._speaker):
+            self._speaker, self._monologue = turn.speaker, -len(passages) * (turn.speaker is None)
         signals = [self._take(passage) for passage in passages]
         if self._follower:
             self._follower.hear(turn, passages)
@@ -114,6 +120,7 @@ class Talk:
 
     def _take(self, passage: Passage) -> Signal:
         self._items = [*self._items[-LONGEST_STRETCH:], self._follower.item.title if self._follower else None]
+        self._monologue += 1
         if self._memory is None:
             self._opening.append(passage)
             self._set_anchor()
@@ -126,6 +133,9 @@ class Talk:
     def _watch_for_digression(self, memory: Memory, passage: Passage) -> None:
         features = memory.add(passage)
         odds = self._network(features)
+        if "best_topic" in features:
+            is_report = (np.arange(1, len(odds) + 1) < self._monologue) & (features["best_topic"] >= NEAR_AGENDA)
+            odds -= REPORT_ALLOWANCE * is_report
         self._accepted += 1
         self.relevance = chance(self._alert_at + DOUBT_AT - odds.max())
         if self._digressions:  # what an earlier digression has left in memory does not begin another

@@ -63,7 +63,7 @@ class Thread:
         text = self._own_text(turn)
         if not self._english.hear(text):
             return None, []
-        if not has_substance(text) and not is_short_question(text):
+        if not has_substance(text) and not (text.content and is_short_question(text)):
             return None if is_reaction(text) or self._anchor is None else 0.5, []
         post = self._passage(text, turn.id)
         if self._anchor is None or not (self._subject.document or self._subject.agenda or self._posts):
@@ -78,7 +78,8 @@ class Thread:
         if len(self._posts) > REMEMBERED_POSTS:
             del self._posts[next(iter(self._posts))]
         # Page's cumulative sum. It is capped, so that two posts on topic end a digression of any length.
-        self._doubt = min(self._rule.raise_at, max(0, self._doubt + 1 - 2 * self.relevance))
+        step = -self._rule.raise_at / 2 if self.drifting and self.relevance >= 0.5 else 1 - 2 * self.relevance
+        self._doubt = min(self._rule.raise_at, max(0, self._doubt + step))
         self._run = [*self._run[:KEPT_OF_DIGRESSION], post] if self._doubt >= self._rule.clear_at else []
         self.drifting = self._doubt >= (self._rule.clear_at if self.drifting else self._rule.raise_at)
         return self.relevance, [self._signal()]

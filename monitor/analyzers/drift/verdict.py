@@ -42,7 +42,7 @@ class Verdicts:
     def odds(
         self, anchor: Anchor, topics: Sequence[Passage], post: Passage, text: Text, parent: Passage | None, astray: bool
     ) -> float:
-        """Log-odds of being on topic. `parent` is an on-topic post that it replies to; `astray` says it is off topic."""
+        """Log-odds of being on topic. It replies to `parent` if that is on topic, and is `astray` if it is not."""
         measures = self._by_words(anchor, post, parent) | _manner(text)
         if post.vector is not None and anchor.vectors is not None:
             measures |= self._by_meaning(anchor.vectors, topics, post.vector, parent)
@@ -84,9 +84,10 @@ class Verdicts:
         closeness = float((subjects @ vector).max())
         thread = float(unit(subjects[0] + self._centre) @ vector)
         self._centre = 0.95 * self._centre + 3 * max(0, closeness) ** 2 * vector
-        if parent and parent.vector is not None:
-            closeness = max(closeness, PARENT_SHARE * float(parent.vector @ vector))
         piece = float((pieces @ vector).max())
+        if parent and parent.vector is not None:
+            support = PARENT_SHARE * float(parent.vector @ vector)
+            closeness, piece, thread = (max(cosine, support) for cosine in (closeness, piece, thread))
         return {"question": closeness, "question_near": min(closeness, 0.2), "piece": piece, "thread": thread}
 
 
@@ -101,7 +102,7 @@ def _manner(text: Text) -> Measures:
 
 
 def _is_bare(question: Text, measures: Measures) -> bool:
-    """ "How much does it cost?" brings no subject of its own, so it has that of the thread."""
+    """A question such as "How much does it cost?" brings no subject of its own, so it has that of the thread."""
     allowed = 2 if not _POINTS_BACK.isdisjoint(question.words) else measures["anchor_words"] > 0
     is_plain = len(question.words) <= BARE_QUESTION_WORDS and not measures["laughter"]
     return is_plain and measures["new_rare_words"] <= allowed

@@ -18,22 +18,23 @@ CREDIT = (
 )
 
 
-def with_talk(language, meetings, threads, chats):
+def with_talk(language, meetings, threads, chats, combined_only=False):
     """The numbers for finding digressions and following an agenda."""
     common = fit_talk.common_terms(language, meetings, threads, chats)
     data = {
         "credit": CREDIT,
         "model": language.embedder.version,
         "per_million": common,
+        "casual": fit_talk.casual_terms(language, meetings, chats),
         "directions": {},
         "networks": {},
     }
     material = Material(PassageMaker(language, Fitted(data)), meetings, threads, chats)
     data["directions"]["small_talk"] = fit_talk.small_talk_direction(material)
     maker = PassageMaker(language, Fitted(data))
-    data["networks"] = fit_talk.fit_talk(*fit_talk.training_table(maker, material))
+    data["networks"] = fit_talk.fit_talk(*fit_talk.training_table(maker, material), combined_only)
     paces = fit_items.training_meetings(maker, meetings, threads, random.Random(0))
-    for name, embeds in {"items": True, "items_by_words": False}.items():
+    for name, embeds in [("items", True), ("items_by_words", False)][: 1 if combined_only else None]:
         data["directions"][name] = np.array([fit_items.fit_items(pace, embeds) for pace in paces])
     return data
 

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections import Counter
+from itertools import chain
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -14,7 +15,7 @@ from monitor.analyzers.drift.memory import Memory
 from monitor.analyzers.drift.posts import own_words
 from monitor.analyzers.drift.space import CONTEXTS
 from monitor.analyzers.drift.talk import DIGRESSION_WORDS, OPENING_PASSAGES
-from tests.bench.drift.corpora import subject_of
+from tests.bench.drift.corpora import function_of, subject_of
 
 MEMBERS, UNITS = 3, 16
 FALSE_SHARE = 0.002  # of on-topic stretches in the fitting meetings that pass the default level
@@ -31,6 +32,16 @@ def common_terms(language, meetings, threads, chats):
     rates = np.sort([np.array([count[term] for term in terms]) * 1e6 / count.total() for count in counts], axis=0)
     middle = np.sqrt(rates[len(rates) // 2] * rates[len(rates) // 2 - 1])
     return {term: round(rate) for term, rate in zip(terms, middle.tolist(), strict=True) if rate > 30}
+
+
+def casual_terms(language, meetings, chats):
+    """Terms of several chats that are at least five times as frequent there as in the meetings' work."""
+    in_chats = [[term for one in chat for term in language.read(one["text"]).terms] for chat in chats]
+    casual, spread = Counter(chain(*in_chats)), Counter(chain(*map(set, in_chats)))
+    said = (one["text"] for one in chain(*meetings.values()) if not function_of(one))
+    work = Counter(term for text in said for term in language.read(text).terms)
+    scale = 5 * casual.total() / work.total()
+    return sorted(term for term in casual if spread[term] >= 3 and casual[term] > scale * (work[term] + 1))
 
 
 def small_talk_direction(material):
@@ -111,11 +122,11 @@ def fit_network(names, table, labels, sources, inputs):
     return {"inputs": inputs, "layers": [[first, first_bias - mean @ first], [second, np.array([-level])]]}
 
 
-def fit_talk(names, table, labels, sources):
+def fit_talk(names, table, labels, sources, combined_only):
     by_words = [name for name in names if not re.search("topic|nearest|coherence|(?<!matic)(?<!matic_last)_talk", name)]
     variants = {
         context: [name for name in by_words if name.startswith(context) or not name.startswith(CONTEXTS)]
-        for context in CONTEXTS
+        for context in ([] if combined_only else CONTEXTS)
     }
     return {
         f"talk_{variant}": fit_network(names, table, labels, sources, inputs)

@@ -1,9 +1,9 @@
 """Runs the analyzers over conversations, with the weights and settings under test."""
 
+from monitor.analyzer import Options
 from monitor.analyzers.agenda import AgendaTracker
 from monitor.analyzers.drift import Drift
 from monitor.analyzers.drift.subject import DriftOptions
-from monitor.analyzer import Options
 from monitor.events import MeetingInfo
 from monitor.policy import Moment, Policy
 from tests.bench.drift.corpora import turns_of

@@ -1,4 +1,4 @@
-"""Short meetings in written style, with a three-line agenda. A model wrote and labelled them; nothing is fitted on them.
+"""Short meetings in written style, with a three-line agenda. They are model-written and model-labelled.
 
 A file has the title, the agenda, and then on each line the item's index ("-" for a digression) and an utterance.
 """

@@ -1,0 +1,116 @@
+import { color, plot } from "../lib/charts.js";
+import { button, field, fill, form, h, keyedList, select, setText, toast } from "../lib/dom.js";
+
+const MAX_POINTS = 500;
+const LISTED_POSTS = 5;
+const SENSITIVITIES = [["low", "Low: fewer alerts"], ["normal", "Normal"], ["high", "High: earlier alerts"]];
+const ANCHORS = {
+  agenda: "Judged against the agenda, and what has been said about it.",
+  document: "Judged against the text that sets the subject, and what has been said about it.",
+  script: "Judged against the script, and what has been said so far.",
+  title: "There is no agenda, so the title sets the subject.",
+  opening: "There is no agenda or title, so the opening sets the subject.",
+};
+
+export default {
+  title: "Relevance",
+  analyzer: "drift",
+  watches: ["utterances"],
+  order: 10,
+  wide: true,
+  everyMs: 500,
+  mount(body, meeting) {
+    const [state, basis, chart, posts] = [h("span"), h("span", { class: "muted small" }), h("div"), h("div", { class: "stack" })];
+    const keep = h("input", { type: "checkbox" });
+    const keeping = h("label", { class: "row small" }, keep, "Remember it for later ones of this series or forum");
+    const teach = async (what) => {
+      await meeting.send({ type: "on_topic", ...what, keep: keep.checked && !keeping.hidden });
+      toast("From now on, this counts as on topic.");
+    };
+    const accept = button("This is on topic", () => teach({}));
+    const showPosts = keyedList(posts, (row) => row.id, () => h("p", { class: "row spread" }), (element, row) =>
+      fill(
+        element,
+        button(row.excerpt, () => meeting.jumpTo(row.id), { class: "link" }),
+        meeting.isAdmin && button("This post is on topic", () => teach({ utterance: row.id }), { class: "small" }),
+      ),
+    );
+    const sensitivity = sensitivityChoice(meeting);
+    body.append(h("div", { class: "row spread" }, h("p", { class: "row" }, state, basis), accept), chart, posts, keeping);
+    if (meeting.isAdmin) body.append(adjustments(sensitivity, teach));
+
+    return (reading) => {
+      const isForum = meeting.info.kind === "forum";
+      const [word, tone] = reading.drifting ? ["Off topic", "warning"] : reading.on_topic ? ["On topic", "good"] : ["May be straying", ""];
+      setText(state, word);
+      state.className = `tag ${tone}`;
+      const anchor = isForum && reading.anchor !== "agenda" ? "Judged against the opening post and earlier replies." : ANCHORS[reading.anchor];
+      setText(basis, reading.method === "combined" ? anchor : `${anchor} By words alone, with no language model.`);
+      const flagged = isForum ? flaggedPosts(meeting.utterances, reading.accepted) : [];
+      showPosts(flagged);
+      accept.hidden = !meeting.isAdmin || meeting.info.ended || tone === "good";
+      keeping.hidden = !meeting.isAdmin || !meeting.info.group || (accept.hidden && !flagged.length);
+      sensitivity.value = reading.sensitivity;
+      drawHistory(chart, meeting, isForum);
+    };
+  },
+};
+
+function sensitivityChoice(meeting) {
+  const onchange = ({ target }) => meeting.send({ type: "settings", analyzers: { drift: { sensitivity: target.value } } });
+  return select({ onchange }, SENSITIVITIES);
+}
+
+function adjustments(sensitivity, teach) {
+  const allow = async ({ text }, element) => {
+    await teach({ text });
+    element.reset();
+  };
+  const subject = h("input", { name: "text", required: true, maxlength: 2000, autocomplete: "off" });
+  return h(
+    "details",
+    {},
+    h("summary", { class: "small" }, "Adjust"),
+    h(
+      "div",
+      { class: "stack" },
+      field("Sensitivity", sensitivity, "The whole conversation is judged again."),
+      form(allow, field("Another subject that is on topic", subject), h("button", {}, "Add subject")),
+    ),
+  );
+}
+
+function flaggedPosts(utterances, accepted) {
+  const flagged = utterances.filter((row) => row.on_topic === false && !accepted.includes(row.id));
+  const excerpt = ({ text }) => (text.length > 90 ? `${text.slice(0, 89)}…` : text);
+  return flagged.slice(-LISTED_POSTS).map((row) => ({ id: row.id, excerpt: excerpt(row) }));
+}
+
+async function drawHistory(chart, meeting, isForum) {
+  const judged = meeting.utterances.map((row, index) => ({ row, number: index + 1 })).filter(({ row }) => row.relevance != null);
+  // A long meeting is thinned to the lowest point of each run, so that no digression drops out.
+  const stride = Math.ceil(judged.length / MAX_POINTS);
+  const shown = [];
+  for (let first = 0; first < judged.length; first += stride) {
+    shown.push(judged.slice(first, first + stride).reduce((low, one) => (one.row.relevance < low.row.relevance ? one : low)));
+  }
+  const isTimed = !isForum && shown.every(({ row }) => row.start != null);
+  const trace = {
+    x: shown.map(({ row, number }) => (isTimed ? row.start / 60 : number)),
+    y: shown.map(({ row }) => row.relevance),
+    customdata: shown.map(({ row }) => row.id),
+    mode: isForum || shown.length === 1 ? "lines+markers" : "lines",
+    line: { color: color("accent"), width: 2 },
+    hovertemplate: "%{y:.2f}<extra></extra>",
+  };
+  const offTopic = { type: "rect", xref: "paper", x0: 0, x1: 1, y0: 0, y1: 0.5, layer: "below", line: { width: 0 } };
+  const drawn = await plot(chart, [trace], {
+    height: 130,
+    hovermode: "x",
+    xaxis: isTimed ? { ticksuffix: " min" } : { tickprefix: "#", tickformat: "d", dtick: shown.length < 12 ? 1 : null },
+    yaxis: { range: [-0.05, 1.05], tickvals: [0.25, 0.75], ticktext: ["Off topic ", "On topic "], showgrid: false },
+    shapes: [{ ...offTopic, fillcolor: color("warning-soft") }],
+  });
+  drawn.removeAllListeners("plotly_click");
+  drawn.on("plotly_click", ({ points }) => meeting.jumpTo(points[0].customdata));
+}
