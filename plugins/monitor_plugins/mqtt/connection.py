@@ -7,9 +7,11 @@ loop in a thread of its own, and the server's loop can be of any kind.
 import asyncio
 import socket
 import ssl
+import sys
 from collections import Counter, deque
 from collections.abc import AsyncIterator, Coroutine, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import cache
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -76,7 +78,7 @@ class _Session(aiomqtt.Client):
     async def send(self, messages: Iterable[Outgoing], acknowledging: Iterable[Incoming]) -> None:
         for received in acknowledging:
             self._client.ack(received.packet, received.qos)
-        sending = [self.publish(one.topic, one.payload, one.qos, one.retain, _expiry(one)) for one in messages]
+        sending = [self.publish(one.topic, one.payload, one.qos, one.retain, _expiry(one.expiry)) for one in messages]
         for outcome in await asyncio.gather(*sending, return_exceptions=True):
             if outcome is not None:
                 raise outcome
@@ -92,6 +94,12 @@ class _Session(aiomqtt.Client):
             payload = bytes(message.payload)
             self._waiting.append(Incoming(message.topic, payload, message.qos, message.mid, bool(message.dup)))
         self._news.set()
+
+    def _on_publish(self, *arguments: Any) -> None:
+        # By default Mosquitto holds the next event until TCP has acknowledged this confirmation, 40 ms later.
+        if sys.platform == "linux" and isinstance(own := self._client.socket(), socket.socket):
+            own.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+        super()._on_publish(*arguments)
 
     def _on_loss(self, disconnected: asyncio.Future[None]) -> None:
         if not disconnected.cancelled():
@@ -198,5 +206,6 @@ def _properties(packet_type: int, **values: int) -> Properties:
     return properties
 
 
-def _expiry(message: Outgoing) -> Properties | None:
-    return _properties(PacketTypes.PUBLISH, MessageExpiryInterval=message.expiry) if message.expiry else None
+@cache
+def _expiry(seconds: int | None) -> Properties | None:
+    return _properties(PacketTypes.PUBLISH, MessageExpiryInterval=seconds) if seconds else None

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from monitor_plugins.mqtt.connection import Connection
 
 MAX_PAYLOAD_BYTES = 8 * 2**20
+SMALL_BYTES = 16 * 2**10
+"""A message this small costs less to parse than to hand to a thread."""
 GIVEN_IDS_KEY = "mqtt:given-ids"
 
 log = logging.getLogger(__name__)
@@ -58,7 +60,12 @@ class Intake:
             await self._take(connection, await connection.receive())
 
     async def _take(self, connection: "Connection", batch: Batch) -> None:
-        parcels = await asyncio.to_thread(lambda: [self._unpack(message) for message in batch.messages])
+        parcels = [
+            self._unpack(message)
+            if len(message.payload) <= SMALL_BYTES
+            else await asyncio.to_thread(self._unpack, message)
+            for message in batch.messages
+        ]
         await self._save_given_ids()
         by_meeting = defaultdict[str, list[_Parcel]](list)
         for parcel in parcels:

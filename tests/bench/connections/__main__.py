@@ -45,7 +45,7 @@ async def through_client(server, meeting, bursts):
             await client.send(*burst)
 
 
-def over_mqtt(peer, meeting, bursts):
+def over_mqtt(publisher, peer, meeting, bursts):
     acknowledged, news, sent = [], Condition(), 0
 
     def on_ack(client, data, message):
@@ -56,7 +56,7 @@ def over_mqtt(peer, meeting, bursts):
     peer.client.message_callback_add(f"{PREFIX}/meetings/{meeting}/acks", on_ack)
     for burst in bursts:
         for event in burst:
-            peer.client.publish(f"{PREFIX}/meetings/{meeting}/events", json.dumps(event), qos=1)
+            publisher.publish(f"{PREFIX}/meetings/{meeting}/events", json.dumps(event), qos=1)
         sent += len(burst)
         with news:
             assert news.wait_for(lambda sent=sent: len(acknowledged) == sent, 120)
@@ -66,14 +66,15 @@ def compare(folder, header, said):
     """The websocket is measured on a server without MQTT, so that it pays nothing for publishing."""
     with (
         Broker(folder) as broker,
-        Peer(broker) as peer,
+        Peer(broker, topics=["status", "meetings/+/acks"]) as peer,
+        Peer(broker, "publisher", topics=["status"]) as publisher,
         Server(folder / "plain") as plain,
         Server(folder / "bridged", *broker.flags) as bridged,
     ):
         eventually(lambda: peer.is_status("online"))
         ways = {
             "websocket": (plain, lambda *job: asyncio.run(over_websocket(plain, *job))),
-            "MQTT": (bridged, lambda *job: over_mqtt(peer, *job)),
+            "MQTT": (bridged, lambda *job: over_mqtt(publisher.client, peer, *job)),
             "client": (plain, lambda *job: asyncio.run(through_client(plain, *job))),
         }
         for number, (pace, bursts) in enumerate({"all at once": [said], "one by one": [[one] for one in said]}.items()):

@@ -109,7 +109,7 @@ async def test_a_draft_that_vexa_drops_is_no_longer_shown(tmp_path, vexa):
         await monitor.has_texts(MEETING, ["Well then."])
 
 
-async def test_what_is_said_during_an_outage_is_fetched(tmp_path, vexa):
+async def test_what_is_said_during_an_outage_is_fetched(tmp_path, vexa, caplog):
     vexa.script = [429, 503]
     await vexa.say("s0", "Before.", 0)
     async with monitor_in(tmp_path, vexa=vexa.settings) as monitor:
@@ -117,8 +117,8 @@ async def test_what_is_said_during_an_outage_is_fetched(tmp_path, vexa):
         vexa.refusals = ["auth_unavailable"]
         vexa.sockets.pop().transport.abort()
         await vexa.say("s1", "During.", 2)
-        await monitor.problem("vexa", "auth_unavailable")
         await monitor.has_texts(MEETING, ["Before.", "During."])
+    assert "auth_unavailable" in caplog.text
 
 
 async def test_a_call_that_ends_while_the_monitor_is_down_is_completed_and_the_next_is_its_own(tmp_path, vexa):

@@ -13,6 +13,7 @@ import paho.mqtt.client as paho
 from tests.support import PATIENCE_SECONDS, eventually
 
 PREFIX = "meeting-monitor"
+OUT = ("status", "errors", *(f"meetings/+/{name}" for name in ("acks", "errors", "alerts", "state", "readings/+")))
 
 
 class Broker:
@@ -58,16 +59,11 @@ class Broker:
 class Peer:
     """Publishes events, and collects all that the monitor publishes. It keeps its session across restarts."""
 
-    def __init__(self, broker, name="peer"):
+    def __init__(self, broker, name="peer", topics=OUT):
         self.messages, self._subscribed = [], Event()
         self.client = paho.Client(paho.CallbackAPIVersion.VERSION2, name, clean_session=False)
         self.client.reconnect_delay_set(0.05, 0.2)
         self.client.on_message = lambda client, data, message: self.messages.append(message)
-        topics = [
-            "status",
-            "errors",
-            *(f"meetings/+/{name}" for name in ("acks", "errors", "alerts", "state", "readings/+")),
-        ]
         self.client.on_connect = lambda client, *rest: client.subscribe([(f"{PREFIX}/{topic}", 1) for topic in topics])
         self.client.on_subscribe = lambda *rest: self._subscribed.set()
         self.client.on_socket_open = lambda client, data, own: own.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -59,14 +59,14 @@ async def test_alerts_are_filtered_by_kind_and_severity(tmp_path, receiver):
         assert await until(lambda: messages(receiver), lambda seen: "D" in seen) == ["C", "D"]
 
 
-async def test_failures_are_retried_in_order_under_one_id(tmp_path, receiver):
+async def test_failures_are_retried_in_order_under_one_id(tmp_path, receiver, caplog):
     with WebServer() as elsewhere:
         receiver.script = [(429, b"", {"Retry-After": 1}), (None, b"", {}), (307, b"", {"Location": elsewhere.url})]
         async with monitor_in(tmp_path, notify={"webhooks": [hook(receiver)]}) as monitor:
             await flag(monitor, "drift warning A", "drift warning B")
-            assert "secret-path" not in await monitor.problem("notify", "webhook 1: it answered with status 429")
             assert await until(lambda: messages(receiver), lambda seen: "B" in seen) == ["A", "A", "A", "A", "B"]
             assert (await monitor.status("notify"))["status"] == "ok"
+    assert "webhook 1: it answered with status 429" in caplog.text and "secret-path" not in caplog.text
     assert not elsewhere.requests
     assert receiver.requests[1].time - receiver.requests[0].time >= 1
     assert len({request.headers["webhook-id"] for request in receiver.requests}) == 2
