@@ -118,7 +118,7 @@ class Engine:
         progress: Progress | None = None,
     ) -> Change:
         """Take the events that `screen` has just returned. `now` is the meeting's clock, if they are live."""
-        drafts = self._drafts.rows()
+        drafts, snoozed = self._drafts.rows(), self._snoozed()
         for event in fresh:
             self._drafts.take(event)
         provisional = None if self._drafts.rows() == drafts else self._drafts.rows()
@@ -139,12 +139,11 @@ class Engine:
         alerts = self._update_history(logged, advance.since, refolded)
         touched = self.transcript.utterances() if was_stale else advance.values
         readings, statuses = self._readings.refresh(self._analysis.live, self.transcript.info.kind)
+        is_info_new = self.seq == 1 or any(isinstance(event, MeetingInfo | End) for event in logged)
         update = Update(
             after=self.seq - 1,
             seq=self.seq,
-            meeting=self._info()
-            if self.seq == 1 or any(isinstance(e, MeetingInfo | End | Snooze) for e in logged)
-            else None,
+            meeting=self._info() if is_info_new or self._snoozed() != snoozed else None,
             utterances=[self._row(said) for said in touched if said.changed == self.seq],
             deleted=[event.id for event in logged if isinstance(event, Delete)],
             alerts=[item.alert for item in alerts if item.raised == self.seq],
@@ -248,9 +247,11 @@ class Engine:
 
     def _info(self) -> Json:
         info = self.transcript.info.model_dump(mode="json", exclude={"type", "id"}, by_alias=True)
+        return info | {"ended": self.transcript.ended_at is not None, "snoozed": self._snoozed()}
+
+    def _snoozed(self) -> dict[str, float]:
         live = self._analysis.live
-        snoozed = {kind: until for kind, until in live.policy.snoozed_until.items() if until > live.moment.clock}
-        return info | {"ended": self.transcript.ended_at is not None, "snoozed": snoozed}
+        return {kind: until for kind, until in live.policy.snoozed_until.items() if until > live.moment.clock}
 
     def _row(self, said: Said) -> Json:
         own = {"id": said.id, "speaker": said.speaker, "text": said.text.raw, "start": said.start, "end": said.end}

@@ -133,5 +133,6 @@ def _assign(values: Json, key: str, value: Any) -> None:
         values = values.setdefault(table, {})
         if not isinstance(values, dict):
             raise BadInput(f"settings: {table} is not a table, so there is no {key}")
-    is_json = key != "token" and isinstance(value, str) and value.startswith(("[", "{"))
+    is_secret = name.endswith(("token", "password", "secret", "key"))
+    is_json = not is_secret and isinstance(value, str) and value.startswith(("[", "{"))
     values[name] = parse_json(value) if is_json else value

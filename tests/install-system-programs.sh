@@ -1,8 +1,9 @@
 #!/bin/sh
 # The tests use a real browser, broker, database, sound server and speech synthesiser.
 set -eu
-packages="chromium espeak-ng fonts-dejavu-core iproute2 libasound2-plugins libportaudio2 mosquitto openssl postgresql
-pulseaudio pulseaudio-utils"
+packages="caddy chromium espeak-ng fonts-dejavu-core fonts-inter iproute2 libasound2-plugins libportaudio2 mosquitto
+openssl postgresql pulseaudio pulseaudio-utils systemd"
+command -v npm >/dev/null || packages="$packages npm"
 
 if ! command -v apt-get >/dev/null; then
   echo "The tests need these programs, under your system's names for them: $packages" >&2

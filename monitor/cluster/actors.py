@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -21,12 +22,15 @@ GATEWAY_SETTINGS = {"host", "port", "data", "ray", "tls_certificate", "tls_key",
 @contextmanager
 def connected(address: str) -> Iterator[None]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGINT, signal.SIGTERM)}
     try:
         ray.init(address, namespace=NAMESPACE, log_to_driver=False, logging_level=logging.ERROR)
     except (ConnectionError, ValueError, RuntimeError) as error:
         raise MonitorError(
             f"Ray at {address} cannot be joined. Start a Ray node on this machine first. {error}"
         ) from error
+    for stop, handler in handlers.items():  # Ray's own exit at once, with no draining
+        signal.signal(stop, handler)
     try:
         yield
     finally:

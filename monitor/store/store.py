@@ -1,10 +1,12 @@
 """Meetings' logs and alert histories."""
 
+import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import orjson
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
@@ -28,6 +30,7 @@ TOMBSTONE_FIELDS = ("type", "id", "start", "end", "revision")
 
 _UPDATE_MEETING = update(tables.meetings).where(tables.meetings.c.id == bindparam("meeting"))
 _RAISED, _BOOKMARK = TypeAdapter(Raised), TypeAdapter(Bookmark)
+_ESCAPED_NUL = re.compile(rb"(\\\\)|\\u0000")
 _INSERT_EVENTS = insert(tables.events)
 
 
@@ -80,7 +83,7 @@ class Store:
     def commit(self, meeting: str, change: Change, bookmark: Bookmark, summary: Json) -> None:
         """All of a change or none of it, so that a restart finds the alerts of every event in the log."""
         now = time.time()
-        row = {"updated": now, "bookmark": bookmark, "summary": summary, "ended": summary["ended"]}
+        row = {"updated": now, "bookmark": bookmark, "summary": _searchable(summary), "ended": summary["ended"]}
         deleted = [record.event.id for record in change.records if isinstance(record.event, Delete)]
         with self._database.writing() as connection:
             if bookmark.seq == 1:
@@ -100,9 +103,9 @@ class Store:
             for item in change.alerts:
                 key = {"meeting": meeting, "number": int(item.alert.id)}
                 if item.raised == bookmark.seq:
-                    connection.execute(insert(tables.alerts), {**key, "body": item})
+                    connection.execute(insert(tables.alerts), {**key, "body": _searchable(item)})
                 else:
-                    connection.execute(update(tables.alerts).filter_by(**key), {"body": item})
+                    connection.execute(update(tables.alerts).filter_by(**key), {"body": _searchable(item)})
             if change.memories is not None:
                 _replace_memories(connection, meeting, change.memories)
         if deleted:
@@ -181,6 +184,11 @@ class Store:
             if value is not None:
                 # In a list, because SQLite would hand a bare number back as a number and not as JSON.
                 connection.execute(insert(tables.plugin_state), {"key": key, "value": [value]})
+
+
+def _searchable(value: object) -> orjson.Fragment:
+    """PostgreSQL cannot look inside JSON that holds a NUL anywhere, and text from a PDF can."""
+    return orjson.Fragment(_ESCAPED_NUL.sub(rb"\1", orjson.dumps(value)))
 
 
 def _event_row(meeting: str, record: Record) -> Json:

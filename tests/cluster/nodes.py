@@ -35,9 +35,10 @@ class Nodes:
 def nodes(database):
     """A head with no CPUs for actors, so that it can outlive any worker."""
     check_own_network()
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    from ray.cluster_utils import Cluster
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": os.urandom(16).hex()}
+        os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_TMPDIR=folder, **token)
+        from ray.cluster_utils import Cluster  # it reads the environment on import
 
-    with TemporaryDirectory() as folder:
-        cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 0, "temp_dir": folder, **NODE})
+        cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 0, **NODE})
         yield Nodes(cluster, database, folder)  # the processes end with the namespace

@@ -9,13 +9,16 @@ from hypothesis import strategies as st
 from sqlalchemy import select
 
 from monitor import MonitorError
+from monitor.analyzer import Finding
 from monitor.errors import Busy
 from monitor.parsing import parse_events
 from monitor.plugin import Access
+from monitor.policy import Notice, Rule, Signal
 from monitor.server.durable import DurableMeeting
 from monitor.store import Store, tables
 from monitor.store.backup import move
 from monitor.store.database import FILE_NAME, Database
+from monitor.store.overview import Scope
 from monitor.toolkit import Toolkit
 from tests.monitor.toys import NO_MODEL, Pets, talk, toy_meeting
 
@@ -206,3 +209,12 @@ def test_a_store_moves_to_postgresql_whole(store, location, postgres):
     with closing(Store(url)) as moved:
         accept(load(moved, "new"), *talk("cat", "cat"))
         assert [filed.meeting for filed in moved.alerts_after(position, 10)] == ["new"]
+
+
+def test_a_nul_in_an_alert_does_not_break_queries_across_meetings(store):
+    class Garbled(Pets):
+        def hear(self, turn):
+            return Finding(signals=[Signal("pets", 1, Rule(), lambda: Notice("a\0b \\u0000", "Next"))])
+
+    accept(load(store, analyzer=Garbled), *talk("cat"))
+    assert store.overview.unreviewed_alerts(Scope(None), 10)[0]["alert"]["message"] == "ab \\u0000"
