@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import get_args
+from unicodedata import normalize
 
 from monitor.analyzers.overload.model import Question
 from monitor.analyzers.ratings import HIGHEST_RATING, LOWEST_RATING, Rating
@@ -50,7 +51,7 @@ def add_table(meetings: Sequence[RatedMeeting], data: bytes, other_columns: Sequ
     for row in rows:
         if not row["meeting"]:
             raise row.error("the meeting is not named", "meeting")
-        matches = named[row["meeting"].casefold()]
+        matches = named[_folded(row["meeting"])]
         if len(matches) > 1:
             raise row.error(f"this could be {matches[0].name} or {matches[1].name}; give the whole path", "meeting")
         for target in targets:
@@ -63,7 +64,11 @@ def add_table(meetings: Sequence[RatedMeeting], data: bytes, other_columns: Sequ
 
 def _spellings(name: str) -> set[str]:
     path = PurePath(name.removesuffix(".gz"))
-    return {spelling.casefold() for spelling in (name, PurePath(name).name, path.stem)}
+    return {_folded(spelling) for spelling in (name, PurePath(name).name, path.stem)}
+
+
+def _folded(name: str) -> str:
+    return normalize("NFKC", name).casefold()  # macOS spells accents in file names apart from their letters
 
 
 def _answer(row: Row, column: str) -> float | None:

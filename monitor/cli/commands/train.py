@@ -24,6 +24,7 @@ Files = Annotated[
 Table = Annotated[Path | None, typer.Option(help="CSV or Excel, with the columns meeting, overload, information_use.")]
 Columns = Annotated[list[str] | None, typer.Option("--column", help="Predict this column instead. Repeat it.")]
 Group = Annotated[str | None, typer.Option(help="Only the stored meetings of this group.")]
+Workspace = Annotated[str | None, typer.Option(help="Only the stored meetings of this workspace.")]
 Out = Annotated[Path, typer.Option(help="Where to write a model that beats the baselines.")]
 
 SHOWN_FEATURES = 10
@@ -34,6 +35,7 @@ def command(
     ratings: Table = None,
     columns: Columns = None,
     group: Group = None,
+    workspace: Workspace = None,
     out: Out = Path("overload-model.json"),
     as_json: options.AsJson = False,
     data: options.Data = None,
@@ -45,17 +47,17 @@ def command(
     from monitor.analyzers.overload.training import compare, fit_predictor
     from monitor.reading import read_file
 
-    if files and (group or data):
-        raise BadInput("--data and --group choose stored meetings; leave out either them or the files")
+    if files and (group or workspace or data):
+        raise BadInput("--data, --group and --workspace choose stored meetings; leave out either them or the files")
     if not out.parent.is_dir() or out.is_dir():
         raise BadInput(f"--out {out}: name a file in a folder that exists")
     settings = options.settings_from(config, overrides, data=data)
     read = [
         RatedMeeting(one.source, one.events) for file in dict.fromkeys(files or ()) for one in read_file(file, settings)
     ]
-    meetings = read or _stored_meetings(settings, group)
+    meetings = read or _stored_meetings(settings, group, workspace)
     if ratings and (unknown := options.read_with(partial(add_table, meetings, other_columns=columns or ()), ratings)):
-        _note(f"Left out, because no meeting has the name: {', '.join(unknown)}")
+        _note(f"Left out, because no meeting has the name: {', '.join(map(repr, unknown))}")
     measured = _measure([meeting for meeting in meetings if meeting.answers])
     targets = [name for name in columns or QUESTIONS if any(meeting.answers[name] for meeting, _ in measured)]
     if not targets:
@@ -83,16 +85,17 @@ def command(
     raise typer.Exit(failed)
 
 
-def _stored_meetings(settings: "Settings", group: str | None) -> "list[RatedMeeting]":
+def _stored_meetings(settings: "Settings", group: str | None, workspace: str | None) -> "list[RatedMeeting]":
     from contextlib import closing
 
     from monitor.analyzers.overload.recorded import RatedMeeting
     from monitor.store import Store
 
-    if not settings.data.is_dir():
+    if not settings.database and not settings.data.is_dir():
         raise BadInput(f"there is no data folder at {settings.data}; name one with --data, or give transcripts")
-    with closing(Store(settings.data)) as store:
-        chosen = sorted(row["id"] for row in store.meetings() if row["ended"] and group in (None, row["group"]))
+    with closing(Store(settings.store)) as store:
+        listed = store.meetings(workspace=workspace)
+        chosen = sorted(row["id"] for row in listed if row["ended"] and group in (None, row["group"]))
         return [RatedMeeting(name, store.events(name)) for name in chosen]
 
 

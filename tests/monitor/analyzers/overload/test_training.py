@@ -28,8 +28,8 @@ def test_too_little_to_learn_from_is_refused(ratings, problem):
 
 def test_table_rows_join_a_meetings_own_ratings():
     repeated = Rating(id="1", overload=7, information_use=1)
-    meetings = [RatedMeeting("talks/Monday.v2.vtt", [repeated, repeated]), RatedMeeting("tuesday.jsonl.gz", [])]
-    table = "Our ratings\n\nMeeting;There was too much information.;Information use\nmonday.v2;2,5;\nTuesday;3;4\nx;1;1"
+    meetings = [RatedMeeting("talks/Monday.v2.vtt", [repeated, repeated]), RatedMeeting("cafe\u0301.jsonl.gz", [])]
+    table = "Our ratings\n\nMeeting;There was too much information.;Information use\nmonday.v2;2,5;\nCafé;3;4\nx;1;1"
     assert add_table(meetings, table.encode()) == ["x"]
     assert meetings[0].answers == {"overload": [7, 2.5], "information_use": [1]}
     assert meetings[1].answers == {"overload": [3], "information_use": [4]}
