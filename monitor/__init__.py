@@ -1,5 +1,6 @@
 """A real-time monitor for conversations. Names load on first use, so that the command starts at once."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,10 @@ if TYPE_CHECKING:
     from monitor.settings import Settings as Settings
     from monitor.settings import load_settings as load_settings
     from monitor.update import Update as Update
+
+# Otherwise onnxruntime, once imported, gives the machine an id and reports its use to its maker.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 _MODULES = {
     "Alert": "alerts",

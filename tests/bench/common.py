@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from monitor import Settings
+
 
 def arguments(description):
     """A parser with `--data`, the folder of public corpora and evaluation sets."""
@@ -61,7 +63,6 @@ def bare_embedding_seconds(texts):
     import onnxruntime
     from tokenizers import Tokenizer
 
-    from monitor import Settings
     from monitor.language.embedding import TOKENIZER_FILE, WEIGHTS_FILE, model_file
 
     tokenizer = Tokenizer.from_file(str(model_file(Settings().model, TOKENIZER_FILE)))

@@ -1,9 +1,11 @@
 import json
+import os
 import re
 import subprocess
 import sys
 
 import httpx
+from huggingface_hub.constants import HF_HOME
 
 from tests.support import COMMAND, DEMO, run
 
@@ -69,3 +71,10 @@ def test_help_loads_nothing_heavy():
     code = "import sys; from monitor.cli import build_app; build_app(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numpy", "pydantic", "fastapi", "sqlalchemy", "httpx"} & set(loaded)
+
+
+def test_the_models_runtime_keeps_no_telemetry(tmp_path):
+    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    environment |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "HF_HOME": HF_HOME}
+    run("analyze", DEMO / "forum-thread.jsonl", env=environment)
+    assert list(tmp_path.rglob("Microsoft")) == []
