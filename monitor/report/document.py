@@ -109,9 +109,9 @@ class _Report:
             [
                 f"{number}. {item['title']}",
                 clock(60 * item["minutes"]) if item["minutes"] else "–",
-                clock(item["seconds"]) if item["seconds"] else "Not reached",
+                "Not reached" if not item["reached"] else clock(item["seconds"]) if item["seconds"] else "Discussed",
             ]
-            for number, item in enumerate(reading.get("items", ()), 1)
+            for number, item in enumerate(reading["items"], 1)
         )
         return _table(["Item", "Planned", "Spent"], rows)
 

@@ -31,6 +31,7 @@ def add_dashboard(app: FastAPI) -> None:
     def plotly() -> Response:
         package = find_spec("plotly")  # found without importing it, which is slow
         assert package and package.origin
-        return FileResponse(Path(package.origin).parent / "package_data" / "plotly.min.js")
+        path = Path(package.origin).parent / "package_data" / "plotly.min.js"
+        return FileResponse(path, headers={"Cache-Control": "max-age=86400"})  # it is several megabytes
 
     app.mount("/static", StaticFiles(directory=FOLDER))

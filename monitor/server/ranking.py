@@ -24,6 +24,8 @@ def _judge(summary: Json, now: float) -> tuple[str, str]:
         return "idle", f"Nothing has come in for over {IDLE_SECONDS // 60} minutes."
     if alerts := _pressing(summary):
         return alerts[0]["severity"], alerts[0]["message"]
+    if summary["missed"]:
+        return "watch", f"Earlier, and not answered: {summary['missed']}"
     if summary["lasting"]:
         return "watch", f"Seen, and still going on: {summary['lasting']}"
     checklist = summary["checklist"]

@@ -32,6 +32,9 @@ def summary_of(engine: Engine) -> Json:
             if not alert.acknowledged
         ][:MAX_OPEN_ALERTS],
         "lasting": next((alert.message for alert in active if alert.acknowledged and alert.severity != "info"), None),
+        "missed": next(
+            (alert.message for alert in alerts if alert.severity == "critical" and not alert.acknowledged), None
+        ),
         "checklist": _checklist(engine.readings.get("adherence")),
         "figures": figures_of(engine.readings),
     }

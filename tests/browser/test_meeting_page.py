@@ -2,10 +2,19 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.browser.checks import check_page
+from tests.calls import FORBIDDEN, MARKUP, WELCOME, call
 from tests.monitor.toys import talk
 from tests.support import DEMO, Server, read_events
 
-MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
+NOTE_NOTIFICATIONS = """() => {
+  window.notified = [];
+  window.Notification = class {
+    static permission = "granted";
+    static requestPermission = async () => "granted";
+    constructor(title) { notified.push(title); }
+  };
+}"""
 
 
 def test_a_conversation_over_the_websocket_moves_the_page(server, meeting_id, open_page):
@@ -49,6 +58,110 @@ def test_corrections_drafts_and_renames_show_and_markup_stays_text(server, meeti
     expect(page.locator("button.speaker")).to_have_text(["Ana"] * 3)
 
 
+def test_correcting_merging_deleting_and_erasing(server, meeting_id, open_page):
+    events = zip(talk("one", "too", "three", "four"), ("Ana", "Anna", "Bo", "Cy"), strict=True)
+    server.send(meeting_id, [event | {"speaker": speaker} for event, speaker in events])
+    page = open_page(server.page_url(meeting=meeting_id))
+    turns, box = page.locator(".turns li"), page.get_by_role("dialog")
+    turns.nth(1).get_by_role("button", name="Edit").click()
+    box.get_by_label("What was said").fill("two")
+    check_page(page)
+    box.get_by_role("button", name="Save").click()
+    turns.get_by_role("button", name="Anna").click()
+    box.get_by_label("New name").fill("Ana")
+    box.get_by_role("button", name="Rename").click()
+    turns.nth(3).get_by_role("button", name="Edit").click()
+    box.get_by_role("button", name="Delete…").click()
+    box.get_by_role("button", name="Delete", exact=True).click()
+    expect(turns.locator("p")).to_have_text(["one", "two", "three"])
+    turns.get_by_role("button", name="Ana", exact=True).nth(1).click()
+    box.get_by_role("button", name="Delete all their words").click()
+    box.get_by_role("button", name="Delete", exact=True).click()
+    expect(turns.locator("p")).to_have_text(["three"])
+
+
+def test_editing_the_details_keeps_an_items_notes(server, meeting_id, open_page):
+    agenda = ["Budget (5 min)\ntravel\nlaptops", "Hiring"]
+    server.send(meeting_id, {"type": "meeting", "kind": "meeting", "agenda": agenda})
+    page = open_page(server.page_url(meeting=meeting_id))
+    expect(page.get_by_role("region", name="Sources")).to_be_visible()
+    page.get_by_role("button", name="Details").click()
+    written = page.get_by_role("dialog").get_by_role("textbox", name="Agenda")
+    written.fill(f"{written.input_value()}\n3. Offsite")
+    page.get_by_label("Title").fill("Planning")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Planning")
+    assert server.result(meeting_id)["meeting"]["agenda"] == [*agenda, "Offsite"]
+
+
+def test_a_long_transcript_is_searched_scrolled_and_reached_from_the_timeline(server, meeting_id, open_page):
+    server.send(meeting_id, talk(*(f"line {n}" for n in range(7)), "a (rare) word", *["yes"] * 592))
+    page = open_page(server.page_url(meeting=meeting_id))
+    turn = lambda id: page.locator(f".turns li[data-id='{id}']")  # noqa: E731
+    expect(turn(599)).to_be_in_viewport()
+    assert page.locator(".turns li").count() < 200
+
+    page.get_by_label("Search the transcript").fill("(RARE")
+    expect(page.locator(".turns mark")).to_have_text(["(rare"])
+    page.get_by_role("button", name="Show in context").click()
+    expect(turn(6)).to_be_in_viewport()
+    server.send(meeting_id, talk("newest", first=600))
+    expect(page.get_by_text("601 utterances", exact=False).first).to_be_visible()
+    expect(turn(7)).to_be_in_viewport()
+    page.locator(".scroller").evaluate("(scroller) => scroller.scrollTo(0, scroller.scrollHeight)")
+    expect(turn(119)).to_be_in_viewport()
+    expect(turn(130)).to_be_attached()
+
+    page.get_by_role("slider").click()
+    assert abs(int(page.locator(".turns .shown").get_attribute("data-id")) - 300) < 5
+    page.get_by_role("button", name="Latest").click()
+    expect(turn(600)).to_be_in_viewport()
+
+
+def test_an_alert_is_announced_and_every_viewer_sees_the_answer(server, meeting_id, open_page):
+    info, welcome, forbidden = call(WELCOME, FORBIDDEN, title="Call")
+    server.send(meeting_id, [info, welcome])
+    host, guest = (open_page(server.page_url(t, meeting=meeting_id)) for t in (None, server.link(meeting_id, "view")))
+    expect(guest.locator(".tile").first).to_be_visible()
+    guest.evaluate(NOTE_NOTIFICATIONS)  # headless Chromium shows none
+    guest.get_by_role("button", name="Preferences").click()
+    guest.get_by_label("Desktop notifications").check()
+    guest.keyboard.press("Escape")
+    server.send(meeting_id, forbidden)
+    expect(guest.locator("#announcements")).to_contain_text("Forbidden phrase in Call")
+    assert guest.evaluate("notified") == ["Forbidden phrase in Call"]
+    expect(guest.get_by_role("button", name="Snooze")).to_have_count(0)
+
+    host.get_by_role("button", name="Snooze").press("Enter")
+    expect(guest.get_by_text("alerts are snoozed")).to_be_visible()
+    expect(host.get_by_role("region", name="Alerts")).to_be_focused()
+    host.get_by_role("button", name="End the snooze").click()
+    expect(guest.get_by_text("alerts are snoozed")).to_have_count(0)
+    for page in (host, guest):
+        page.get_by_text("Earlier and quiet alerts").click()
+    host.get_by_role("button", name="Mark wrong").first.click()
+    expect(guest.get_by_text("marked wrong")).to_be_visible()
+
+
+def test_the_page_resumes_when_its_socket_has_died_in_silence(server, meeting_id, open_page):
+    """As after sleep: the socket looks open, and nothing comes."""
+    sockets, asleep = [], []
+
+    def relay(socket):
+        sockets.append(socket)
+        socket.connect_to_server().on_message(lambda message: socket in asleep or socket.send(message))
+
+    server.send(meeting_id, talk("before"))
+    page = open_page(f"{server.url}/healthz")
+    page.route_web_socket("**/ws/**", relay)
+    page.goto(server.page_url(meeting=meeting_id))
+    expect(page.get_by_role("status").first).to_have_text("● Live")
+    asleep += sockets
+    server.send(meeting_id, talk("during", first=1))
+    expect(page.locator(".turns li p")).to_have_text(["before", "during"])
+    assert [socket.url[-7:] for socket in sockets] == ["after=0", "after=1"]
+
+
 def test_the_page_resumes_after_a_restart(tmp_path, open_page):
     with Server(tmp_path, "--set", "model=none") as server:
         server.send("m", talk("before"))
@@ -56,9 +169,10 @@ def test_the_page_resumes_after_a_restart(tmp_path, open_page):
         expect(page.locator(".turns li p")).to_have_text(["before"])
         page.wait_for_load_state("networkidle")
         server.stop(kill=True)
-        expect(page.get_by_text("Connection lost")).to_be_visible()
+        expect(page.locator("#connection").get_by_text("Connection lost")).to_be_visible()
         server.start().send("m", talk("after", first=1))
         expect(page.locator(".turns li p")).to_have_text(["before", "after"])
+        expect(page.locator("#connection")).to_contain_text("Connected")
 
 
 def test_signing_in_and_sharing_a_link_to_watch(server, meeting_id, open_page):

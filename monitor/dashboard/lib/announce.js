@@ -5,7 +5,8 @@ import { alertName } from "./format.js";
 const MOST_AT_ONCE = 3;
 const KEPT_MS = 10_000;
 
-export const canNotify = "Notification" in globalThis;
+// Android has the class, but lets only service workers make one.
+export const canNotify = "Notification" in globalThis && !navigator.userAgent.includes("Android");
 
 export function notifies() {
   return canNotify && Notification.permission === "granted" && localStorage.getItem("notify") === "true";

@@ -40,5 +40,6 @@ export async function plot(element, traces, layout = {}) {
     xaxis: { ...axis, ...layout.xaxis },
     yaxis: { ...axis, ...layout.yaxis },
   };
+  element.style.minHeight = `${themed.height}px`; // so that the page does not jump when plotly has loaded
   return (await plotly()).react(element, traces, themed, { displayModeBar: false, responsive: true });
 }

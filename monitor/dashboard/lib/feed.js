@@ -77,8 +77,8 @@ export class Feed {
 
   #fail(error) {
     if (this.#isOver) return;
-    if (!isPassing(error)) this.#setState("This link or token is not valid here.");
-    else if (this.#state === "live") this.#reconnect();
+    if (isPassing(error)) this.#reconnect();
+    else this.#setState("This link or token is not valid here.");
   }
 
   #reconnect() {

@@ -52,7 +52,7 @@ function chart({ name, label, meaning }, meetings) {
     hovertemplate: "%{text}: %{y:.0%}<extra></extra>",
   };
   plot(element, [trace], { height: 150, xaxis: { visible: false }, yaxis: { range: [-0.05, 1.05], tickformat: ".0%", tickvals: [0, 0.5, 1] } });
-  const figure = h("p", {}, h("span", { class: "big" }, percent(latest)), h("span", { class: "muted small" }, before === undefined ? " last time" : ` last time, after ${percent(before)}`));
+  const figure = h("p", {}, h("span", { class: "big" }, percent(latest)), h("span", { class: "muted small" }, before === undefined ? " last time" : ` last time, and ${percent(before)} before`));
   return h("section", { class: "card stack", "aria-label": label }, h("h2", { title: meaning }, label), figure, element);
 }
 

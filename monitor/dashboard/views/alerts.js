@@ -29,6 +29,7 @@ export function alertsView(meeting, { brief = false } = {}) {
     const others = all.filter((alert) => !shown.includes(alert));
     const waiting = others.filter((alert) => alert.isOpen).length;
     showOpen(shown);
+    showSnoozes(meeting.info.ended ? [] : Object.keys(meeting.info.snoozed ?? {}));
     showEarlier(history.open ? others : []);
     calm.hidden = shown.length > 0;
     calm.textContent = meeting.info.ended && !meeting.past ? afterwards(all) : "✓ Nothing needs attention";
@@ -38,7 +39,6 @@ export function alertsView(meeting, { brief = false } = {}) {
   }
 
   meeting.subscribe((changes) => {
-    showSnoozes(snoozedKinds(meeting));
     if (!changes.has("alerts") && !changes.has("info")) return;
     draw();
     const entries = [...meeting.alerts.values()].filter(needsAttention).map((alert) => ({ meeting: meeting.id, title: meeting.info.title, alert }));
@@ -70,12 +70,6 @@ function afterwards(alerts) {
   const raised = alerts.filter((alert) => alert.status !== "withdrawn" && alert.severity !== "info" && !alert.wrong);
   const kinds = [...new Set(raised.map((alert) => alertName(alert.kind).toLowerCase()))];
   return kinds.length ? `Ended. It had alerts for: ${kinds.join(", ")}.` : "✓ Ended, and nothing needed attention";
-}
-
-function snoozedKinds({ info, transcript }) {
-  const last = transcript.at(-1);
-  const snoozes = info.ended ? [] : Object.entries(info.snoozed ?? {});
-  return snoozes.filter(([, until]) => until > (last?.end ?? last?.start ?? 0)).map(([kind]) => kind);
 }
 
 function fillSnooze(line, kind, meeting) {

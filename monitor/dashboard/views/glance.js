@@ -3,7 +3,6 @@ import { fill, h, keyedList } from "../lib/dom.js";
 import { clock, count, percent } from "../lib/format.js";
 
 const RAISED_SHARE = 0.9; // of the level that alerts
-const MOST_VOICES = 8;
 const SIGNS = { good: "✓", warning: "⚠\uFE0E" };
 
 // Each takes a reading, and gives a `word`, a `tone`, a line of `detail`, and `bar` as shares with their colours.
@@ -42,25 +41,26 @@ function fillTile(element, { name, word, tone = "", detail, bar }) {
   );
 }
 
-function topic({ on_topic: onTopic, on_topic_share: share }, { info }, isOver) {
+function topic({ on_topic: onTopic, on_topic_share: share, drifting }, { info }, isOver) {
   const talk = info.kind === "forum" ? "posts" : "talk";
-  if (isOver && share != null) return { word: `${percent(share)} on topic`, detail: `Of all the ${talk}.` };
-  const detail = share != null && `${percent(share)} of the ${talk} so far was on topic.`;
-  return onTopic === false ? { word: "Off topic", tone: "warning", detail } : { word: "On topic", tone: "good", detail };
+  if (isOver) return { word: `${percent(share)} on topic`, detail: `Of all the ${talk}.` };
+  const detail = `${percent(share)} of the ${talk} so far was on topic.`;
+  if (drifting) return { word: "Off topic", tone: "warning", detail };
+  return onTopic ? { word: "On topic", tone: "good", detail } : { word: "Straying", detail };
 }
 
-function agenda({ current, items = [] }, _, isOver) {
-  const reached = items.filter((item) => item.seconds > 0).length;
-  if (isOver) return { word: `${reached} of ${count(items.length, "item")}`, detail: "Were discussed." };
+function agenda({ current, items }, _, isOver) {
+  const reached = items.filter((item) => item.reached).length;
+  if (isOver) return { word: `${reached} of ${items.length} reached`, detail: `${count(items.filter((item) => item.overrun).length, "item")} ran over time.` };
   if (!items[current]) return { detail: "No item has begun." };
-  const { title, minutes, seconds } = items[current];
-  const [place, over] = [`Item ${current + 1} of ${items.length}`, minutes ? seconds - 60 * minutes : 0];
+  const { title, minutes, seconds, overrun } = items[current];
+  const place = `Item\u00a0${current + 1}\u00a0of\u00a0${items.length}`;
   if (!minutes || seconds === null) return { word: title, detail: seconds === null ? place : `${clock(seconds)} · ${place}` };
   return {
     word: title,
-    tone: over > 0 ? "warning" : undefined,
-    bar: [[seconds / 60 / minutes, over > 0 ? "warning" : "accent"]],
-    detail: `${over > 0 ? `${clock(over)} over` : `${clock(seconds)} of ${clock(60 * minutes)}`} · ${place}`,
+    tone: overrun ? "warning" : undefined,
+    bar: [[seconds / 60 / minutes, overrun ? "warning" : "accent"]],
+    detail: `${overrun ? "Over time: " : ""}${clock(seconds)} of ${clock(60 * minutes)} · ${place}`,
   };
 }
 
@@ -83,10 +83,10 @@ function overload({ risk, mean_risk: mean, alert_at: limit, summary }, _, isOver
 }
 
 function voices({ speakers, speaker_count: speakerCount }, meeting) {
-  const named = ({ name, share }) => `${name} ${percent(share)}`;
+  const named = ({ name, share }) => `${name}\u00a0${percent(share)}`;
   return {
     word: speakerCount === 1 ? "1 person" : `${speakerCount} people`,
-    bar: speakers.slice(0, MOST_VOICES).map(({ name, share }) => [share, meeting.colorOf(name)]),
+    bar: speakers.map(({ name, share }) => [share, meeting.colorOf(name)]),
     detail: speakers.slice(0, 4).map(named).join(" · "),
   };
 }

@@ -19,15 +19,22 @@ export function meetingHeading(meeting, controls) {
   const state = h("span", { class: "tag", role: "status", hidden: true });
   const facts = h("span", { class: "muted small facts" });
   meeting.subscribe(() => {
-    const { info, transcript, connection, isLoaded } = meeting;
-    const isLive = isLoaded && !info.ended && connection === "live";
+    const { info, transcript } = meeting;
+    const [text, tone] = stateOf(meeting);
     setText(title, info.title ?? KINDS[info.kind] ?? "Loading…");
     document.title = title.textContent;
     setText(facts, [KINDS[info.kind], info.group, utteranceCount(transcript.length, info.kind)].filter(Boolean).join(" · "));
-    setText(state, !isLoaded ? "Analysing…" : info.ended ? "Ended" : isLive ? "● Live" : "Not up to date");
-    [state.hidden, state.className] = [!info.kind, `tag ${isLive ? "good" : info.ended ? "" : "warning"}`];
+    setText(state, text);
+    [state.hidden, state.className] = [!info.kind, `tag ${tone}`];
   });
   return h("div", { class: "row spread heading" }, h("div", { class: "row" }, title, state, facts), controls);
+}
+
+function stateOf({ isLoaded, seq, info, connection }) {
+  if (!isLoaded) return ["Analysing…", "warning"];
+  if (seq === 0) return ["No such meeting yet", "warning"];
+  if (info.ended) return ["Ended", ""];
+  return connection === "live" ? ["● Live", "good"] : ["Not up to date", "warning"];
 }
 
 export function meetingControls(meeting) {
@@ -44,18 +51,20 @@ export function meetingControls(meeting) {
   meeting.subscribe(() => {
     const { ended, group } = meeting.info;
     for (const control of whileLive.filter(Boolean)) control.hidden = ended;
+    element.hidden = !meeting.seq;
     trend.hidden = !ended || !group;
     trend.href = address({ page: "trends", series: group });
   });
-  return h(
+  const element = h(
     "div",
-    { class: "row" },
+    { class: "row", hidden: true },
     whileLive[0],
     isAdmin && [trend, button("Details", () => showDetails(meeting)), button("Share", () => showShare(meeting))],
     button("Export", () => showExports(meeting)),
     whileLive[1],
     isAdmin && button("Delete", () => confirmThen("Delete this meeting?", explanation, "Delete", remove), { class: "quiet" }),
   );
+  return element;
 }
 
 function showExports({ id, info }) {

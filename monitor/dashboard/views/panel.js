@@ -26,7 +26,8 @@ export function panelView(panel, meeting) {
 
   function draw() {
     const { status, reason } = panel.analyzer ? (meeting.analyzers[panel.analyzer] ?? { status: "off" }) : { status: "ok" };
-    element.hidden = status === "off" || panel.applies?.(meeting) === false;
+    const hasNothingYet = status === "abstains" && !panel.showsWithoutReading && !meeting.transcript.length;
+    element.hidden = status === "off" || hasNothingYet || panel.applies?.(meeting) === false;
     note.hidden = status === "ok";
     note.className = status === "failed" ? "problem" : "muted";
     note.textContent = status === "failed" ? `This analysis has failed: ${reason}` : reason;
@@ -39,6 +40,7 @@ export function panelView(panel, meeting) {
 
   fold.ontoggle = () => meeting.isLoaded && draw();
   redrawOn(watched, meeting, draw, panel.everyMs);
+  redrawOn(["utterances"], meeting, () => element.hidden && draw());
   return element;
 }
 

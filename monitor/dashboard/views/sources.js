@@ -45,7 +45,7 @@ export function sourcesView(meeting) {
     progress.hidden = !isUploading;
     if (isUploading) fill(progress, stage ? `${label(stage)} the file: ${percent(share)}` : "Sending the file…");
     microphone.hidden = meeting.info.kind === "forum";
-    choices.hidden = isUploading || !meeting.isLoaded || meeting.info.ended || meeting.transcript.length > 0;
+    choices.hidden = isUploading || !meeting.seq || meeting.info.ended || meeting.transcript.length > 0;
   }
 
   meeting.subscribe(draw);

@@ -20,7 +20,7 @@ MAX_TREND_MEETINGS = 200
 
 router = APIRouter(prefix="/api", tags=["overview"])
 
-Words = Annotated[str | None, Query(max_length=1000)]
+Words = Annotated[str | None, Query(max_length=1000, pattern=r"^[^\x00]*$")]
 
 
 async def scope_of(access: Manager, kind: Kind | None = None, series: Words = None, search: Words = None) -> Scope:

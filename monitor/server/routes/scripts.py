@@ -1,6 +1,5 @@
 """The library of saved scripts. Each workspace has its own."""
 
-import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter
@@ -20,7 +19,6 @@ MAX_SCRIPTS = 200
 MAX_TRIED_CHARACTERS = 20_000
 
 router = APIRouter(prefix="/api/scripts", tags=["coaching"])
-_changing = asyncio.Lock()
 
 ScriptText = Annotated[str, StringConstraints(max_length=MAX_FILE_CHARACTERS)]
 
@@ -39,32 +37,30 @@ class Trial(BaseModel):
 
 
 @router.get("")
-async def list_saved_scripts(hub: TheHub, access: Manager) -> list[Json]:
-    library = await hub.load(_key(access)) or {}
+def list_saved_scripts(hub: TheHub, access: Manager) -> list[Json]:
+    library = hub.store.overview.states(_key(access))
     return [{"name": name, "text": library[name]} for name in sorted(library, key=str.casefold)]
 
 
 @router.put("", status_code=204)
-async def save_script(script: SavedScript, hub: TheHub, access: Manager) -> None:
+def save_script(script: SavedScript, hub: TheHub, access: Manager) -> None:
     """Calls that have the script already keep the version that they were given."""
-    await asyncio.to_thread(read_script, script.text.encode())
-    async with _changing:
-        library = await hub.load(_key(access)) or {}
-        library.pop(script.replaces, None)
-        if script.name in library:
-            raise Conflict(f"there is a script called {script.name} already; choose another name")
-        if len(library) >= MAX_SCRIPTS:
-            raise TooLarge(f"at most {MAX_SCRIPTS} scripts can be saved; delete one first")
-        await hub.save(_key(access), library | {script.name: script.text})
+    read_script(script.text.encode())
+    others = hub.store.overview.states(_key(access)).keys() - {script.replaces}
+    if script.name in others:
+        raise Conflict(f"there is a script called {script.name} already; choose another name")
+    if len(others) >= MAX_SCRIPTS:
+        raise TooLarge(f"at most {MAX_SCRIPTS} scripts can be saved; delete one first")
+    hub.store.save_state(_key(access, script.name), script.text)
+    if script.replaces not in (None, script.name):
+        hub.store.save_state(_key(access, script.replaces), None)
 
 
 @router.delete("", status_code=204)
-async def delete_script(name: str, hub: TheHub, access: Manager) -> None:
-    async with _changing:
-        library = await hub.load(_key(access)) or {}
-        if library.pop(name, None) is None:
-            raise NotFound(f"there is no script called {name}")
-        await hub.save(_key(access), library)
+def delete_script(name: str, hub: TheHub, access: Manager) -> None:
+    if name not in hub.store.overview.states(_key(access)):
+        raise NotFound(f"there is no script called {name}")
+    hub.store.save_state(_key(access, name), None)
 
 
 @router.post("/try")
@@ -78,5 +74,5 @@ def try_script(trial: Trial, hub: TheHub, access: Manager) -> Json:
     return meeting.result()
 
 
-def _key(access: Access) -> str:
-    return f"scripts:{access.workspace or ''}"
+def _key(access: Access, name: str | None = "") -> str:
+    return f"scripts:{access.workspace or ''}:{name}"

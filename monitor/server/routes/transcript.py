@@ -1,7 +1,6 @@
 """Looking back over one meeting, and correcting it."""
 
 import asyncio
-from collections.abc import AsyncIterator
 from typing import Annotated
 
 import orjson
@@ -15,7 +14,7 @@ from monitor.engine import Engine
 from monitor.errors import Conflict, NotFound
 from monitor.events import MAX_TEXT_CHARACTERS, Id, Name, Utterance
 from monitor.language.text import NO_MODEL
-from monitor.rewind import Rewind
+from monitor.rewind import moments
 from monitor.server.access import Admin, Anyone, TheHub, Watcher
 from monitor.server.hub import Hub
 from monitor.settings import Settings
@@ -43,7 +42,7 @@ async def correct_utterance(meeting: str, correction: Correction, hub: TheHub, a
     def revised(engine: Engine) -> Utterance:
         if (said := engine.transcript.said.get(correction.id)) is None:
             raise NotFound(f"this meeting has no utterance {correction.id}")
-        if said.event.revision != correction.revision:
+        if said.revision != correction.revision:
             raise Conflict("someone else has corrected this in the meantime; look at it again")
         speaker = said.event.speaker if correction.speaker in (None, said.speaker) else correction.speaker
         changes = {"text": correction.text, "speaker": speaker, "revision": correction.revision + 1}
@@ -64,21 +63,17 @@ def get_preview(meeting: str, hub: TheHub, access: Anyone) -> Response:
     stored = _load(hub, meeting)
     engine = Engine(Toolkit(Settings(model=NO_MODEL), analyzers=[]))
     engine.restore(stored.records, stored.alerts, stored.bookmark)
-    update = engine.since(0).seen_by(access.role, hub.toolkit.audience_of(access.role))
+    update = hub.toolkit.seen_by(access.role, engine.since(0))
     return Response(update.to_json(), media_type="application/json")
 
 
 @router.get("/moments")
-async def get_moments(meeting: str, hub: TheHub, access: Watcher) -> Response:
+def get_moments(meeting: str, hub: TheHub, access: Watcher) -> Response:
     """The readings at up to 300 points of the meeting, one JSON object a line, each with those that have changed."""
-    rewind = await hub.inspect(meeting, lambda engine: Rewind(engine.transcript, hub.toolkit))
-    moments = rewind.moments(hub.toolkit.analyzers if access.role == "admin" else hub.toolkit.audience_of(access.role))
-
-    async def lines() -> AsyncIterator[bytes]:
-        while moment := await asyncio.to_thread(next, moments, None):
-            yield orjson.dumps(moment, option=orjson.OPT_APPEND_NEWLINE)
-
-    return StreamingResponse(lines(), media_type="application/x-ndjson")
+    shown = {name: cls for name, cls in hub.toolkit.analyzers.items() if access.role in ("admin", *cls.audience)}
+    found = moments(_load(hub, meeting).records, shown, hub.toolkit.new_language())
+    lines = (orjson.dumps(moment, option=orjson.OPT_APPEND_NEWLINE) for moment in found)
+    return StreamingResponse(lines, media_type="application/x-ndjson")
 
 
 @router.get("/alerts/{alert}/context")

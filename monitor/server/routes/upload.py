@@ -2,8 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -12,16 +11,20 @@ from fastapi import APIRouter, Query, Request
 
 from monitor.analyzer import Json
 from monitor.backoff import pause_after
-from monitor.batch import corrected
 from monitor.documents import document_text
 from monitor.engine import Engine
 from monitor.errors import Busy, Conflict, MonitorError, TooLarge
 from monitor.events import End, Event, MeetingInfo
+from monitor.language import Language
+from monitor.language.text import NO_MODEL
 from monitor.plugin import Access
 from monitor.reading import read_file
+from monitor.screening import screen
 from monitor.server.access import Admin, Manager, TheHub
+from monitor.server.admission import Load
 from monitor.server.hub import Hub, check_meeting_id
 from monitor.server.messages import read_body
+from monitor.transcript import Transcript
 
 MAX_UPLOAD_BYTES = 2**30
 MAX_CONVERSATIONS = 500
@@ -30,7 +33,7 @@ BATCH_EVENTS = 200
 MAX_ATTEMPTS = 10
 
 router = APIRouter(prefix="/api", tags=["files"])
-_uploading: set[str] = set()
+_uploads = Load(MAX_UPLOADS_AT_ONCE)
 
 
 @router.post("/text")
@@ -47,33 +50,23 @@ async def upload(
 
     Further conversations in the file become meetings of their own. `name` is the title if there is no other.
     """
-    with _sole_upload(meeting):
-        info = await hub.inspect(meeting, _info_of_empty)
-        with TemporaryDirectory(prefix="meeting-monitor-") as folder:
-            path = Path(folder, "upload")
-            await _receive(request, path)
-            conversations = await _read(hub, meeting, path, info)
-        ids = [meeting, *(f"{meeting}.{number}" for number in range(2, len(conversations) + 1))]
-        check_meeting_id(ids[-1])
-        if any(await asyncio.to_thread(lambda: [hub.store.load(id) for id in ids[1:]])):
-            raise Conflict(f"the file holds several conversations, and the ids from {ids[1]} on are taken")
-        await hub.inspect(meeting, _info_of_empty)  # reading a recording takes minutes
-        for id, events in zip(ids, conversations, strict=True):
-            await _submit(hub, id, [MeetingInfo(title=info.title or name or None), *events, End()], access)
+    info = await hub.inspect(meeting, _info_of_empty)
+    with _uploads.carrying(1), TemporaryDirectory(prefix="meeting-monitor-") as folder:
+        path = Path(folder, "upload")
+        await _receive(request, path)
+        conversations = await _read(hub, meeting, path, info)
+    ids = [meeting, *(f"{meeting}.{number}" for number in range(2, len(conversations) + 1))]
+    check_meeting_id(ids[-1])
+    if await asyncio.to_thread(any, map(hub.store.overview.seq, ids[1:])):
+        raise Conflict(f"the file holds several conversations, and the ids from {ids[1]} on are taken")
+    await hub.inspect(meeting, _info_of_empty)  # reading a recording takes minutes
+    for id, events in zip(ids, conversations, strict=True):
+        # An event's id is taken only once, so of two uploads to one meeting only one goes on.
+        claim = await hub.submit(id, [MeetingInfo(id="upload", title=info.title or name or None)], access)
+        if claim.seq == claim.after:
+            raise Conflict("a file has been uploaded to this meeting already; create a new one")
+        await _submit(hub, id, events, access)
     return {"meetings": ids}
-
-
-@contextmanager
-def _sole_upload(meeting: str) -> Iterator[None]:
-    if meeting in _uploading:
-        raise Conflict("a file is being read into this meeting already")
-    if len(_uploading) >= MAX_UPLOADS_AT_ONCE:
-        raise Busy("too many files are being read; send this one again shortly")
-    _uploading.add(meeting)
-    try:
-        yield
-    finally:
-        _uploading.remove(meeting)
 
 
 def _info_of_empty(engine: Engine) -> MeetingInfo:
@@ -106,9 +99,8 @@ async def _read(hub: Hub, meeting: str, path: Path, info: MeetingInfo) -> list[l
         conversations = [recorded.events for recorded in read_file(path, hub.settings, info, progress)]
         if len(conversations) > MAX_CONVERSATIONS:
             raise TooLarge(f"a file can hold at most {MAX_CONVERSATIONS} conversations")
-        for events in conversations:
-            corrected(events)  # so that a bad file is refused before any of it is taken
-        return conversations
+        # This refuses a bad file before any of it is taken, and gives the ids that make a retry safe.
+        return [screen(Transcript(Language(NO_MODEL)), [*events, End()]) for events in conversations]
 
     try:
         return await asyncio.to_thread(read)
@@ -121,7 +113,7 @@ async def _read(hub: Hub, meeting: str, path: Path, info: MeetingInfo) -> list[l
 async def _submit(hub: Hub, meeting: str, events: Sequence[Event], access: Access) -> None:
     for first in range(0, len(events), BATCH_EVENTS):
         if first:
-            await hub.inspect(meeting, lambda engine: None)  # raises if it has been deleted meanwhile
+            await hub.inspect(meeting, lambda engine: engine.seq)  # raises if it has been deleted meanwhile
         _announce(hub, meeting, "analysing", first / len(events))
         for attempt in range(1, MAX_ATTEMPTS + 1):
             try:
