@@ -12,8 +12,8 @@ from monitor.analyzers.adherence.voice import Voice
 from monitor.cohort.calls import Call
 from monitor.language import Language
 
-# Checking a call takes twenty times as long as the paper's measures of it.
-ALL_UP_TO, SAMPLE = 100, 40
+# Checking a call needs the model, and costs far more than the paper's measures of it.
+ALL_UP_TO, SAMPLE = 100, 25
 
 
 def covered_steps(calls: Sequence[Call], model: str, limit: int | None, progress: Progress) -> list[list[str] | None]:

@@ -11,7 +11,7 @@ def test_the_supervisor_follows_ticks_and_writes_to_the_coach(server, meeting_id
     server.send(meeting_id, [INFO, *SAID])
     supervisor = open_page(server.page_url(meeting=meeting_id))
     coach, viewer = (open_page(server.page_url(server.link(meeting_id, role))) for role in ("coach", "view"))
-    checklist = supervisor.get_by_role("region", name="Script")
+    checklist = supervisor.get_by_role("region", name="Script", exact=True)
     expect(checklist).to_contain_text("4 of 5 steps")
     expect(checklist).to_contain_text("Your directions were so clear")
     expect(checklist).to_contain_text("Skipped")
@@ -20,13 +20,13 @@ def test_the_supervisor_follows_ticks_and_writes_to_the_coach(server, meeting_id
     supervisor.get_by_role("button", name="Send note").click()
     expect(coach.get_by_role("region", name="Private notes")).to_contain_text("<b>Rehearse</b> first")
     checklist.get_by_label("Practise it").click()
-    expect(viewer.get_by_role("region", name="Script")).to_contain_text("Ticked by the supervisor")
+    expect(viewer.get_by_role("region", name="Script", exact=True)).to_contain_text("Ticked by the supervisor")
     expect(viewer.locator("body")).not_to_contain_text("Rehearse</b>")
 
 
 def test_a_script_is_uploaded_and_its_deliverer_chosen(server, meeting_id, open_page):
     server.send(meeting_id, [{"type": "meeting", "kind": "coaching"}, *SAID[:3]])
-    panel = open_page(server.page_url(meeting=meeting_id)).get_by_role("region", name="Script")
+    panel = open_page(server.page_url(meeting=meeting_id)).get_by_role("region", name="Script", exact=True)
     script = b"Speaker: Coach\n# Ask\nHow do you think the lesson went?\n# Close\nGoodbye."
     panel.get_by_label("Script file").set_input_files({"name": "s.md", "mimeType": "text/plain", "buffer": script})
     expect(panel).to_contain_text("no speaker has that name")

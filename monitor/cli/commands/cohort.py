@@ -29,7 +29,7 @@ Preprocessing = Annotated[
     Literal["raw", "stop_words", "stems", "tfidf", "lsa"], typer.Option(help="For distributions and replicability.")
 ]
 Coverage = Annotated[
-    int | None, typer.Option(min=0, help="How many calls to check step by step.  [default: all up to 100, else 40]")
+    int | None, typer.Option(min=0, help="How many calls to check step by step.  [default: all up to 100, else 25]")
 ]
 Csv = Annotated[
     Literal["calls", "groups", "agreement", "replicability", "steps", "trend", "sample"] | None,
@@ -96,17 +96,17 @@ def _gather(
     roster_file = roster_file or find_roster(paths)
     script = options.read_with(read_script, script_file) if script_file else None
     roster = options.read_with(read_roster, roster_file) if roster_file else None
-    speaker = speaker or settings.table("adherence").get("speaker")
     if paths:
+        speaker = speaker or settings.table("adherence").get("speaker")
         files = list(files_under(paths, excluding=[path for path in (script_file, roster_file, report_file) if path]))
         with progress_bar("Reading") as progress:
             return read_calls(files, script, roster, speaker, settings, progress)
 
     from monitor.store import Store
 
-    if not settings.data.is_dir():
+    if not (settings.database or settings.data.is_dir()):
         raise BadInput(f"no calls are stored in {settings.data}; name a folder of transcripts, or another with --data")
-    with closing(Store(settings.data)) as store:
+    with closing(Store(settings.store)) as store:
         return stored_calls(store, script.fingerprint if script else None, roster, speaker)
 
 
@@ -118,6 +118,6 @@ def _print_summary(report: "Json") -> None:
     show_table("Agreement between rankings (Spearman)", report["agreement"])
     steps = [row for row in report["steps"] if row["coach"] is None]
     checked = sum(call["covered"] is not None for call in report["calls"])
-    title = f"Coverage, in {checked:,} of {len(report['calls']):,} calls"
+    title = f"Coverage, in {checked:,} of {len(report['calls']):,} calls (--coverage sets how many)"
     show_table(title, [{name: row[name] for name in ("script", "step", "covered", "share")} for row in steps])
     show_table("To read", [{name: row[name] for name in ("band", "adherence", "call")} for row in report["sample"]])
