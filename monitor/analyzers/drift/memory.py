@@ -5,6 +5,7 @@ with what came before it, so the one that stands out most shows where a digressi
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -40,22 +41,27 @@ class _Heard(Shared):
     """Its `USUAL` features when it was new."""
 
 
+@cache
+def _weights(longest: int, apart: bool, kept: float) -> Array:
+    """For each stretch, the weight of each remembered passage: 0 within it, and then falling by `kept` with age."""
+    lengths = np.full(longest, longest) if apart else np.arange(1, longest + 1)
+    age = np.arange(REMEMBERED)[::-1] - lengths[:, None]
+    weights: Array = ((age >= 0) * kept ** age.clip(0)).astype(np.float32)
+    weights[weights < 1e-9] = 0  # arithmetic on denormal numbers is slow
+    return weights
+
+
 class _Stretches:
     """Which of `count` passages each stretch holds, and which came before it."""
 
     def __init__(self, count: int, longest: int, apart: bool) -> None:
+        self._count, self._apart = count, apart
         self.lengths = np.arange(1, longest + 1, dtype=np.float32)
-        self.holds = np.tri(longest, dtype=np.float32)[:, ::-1]
-        age = (
-            np.arange(count, dtype=np.float32)[::-1]
-            - (np.full_like(self.lengths, longest) if apart else self.lengths)[:, None]
-        )
-        self.before = (age >= 0).astype(np.float32)
-        self._age = age.clip(0)
+        self.holds = np.tri(longest, dtype=np.float32)[:, ::-1].copy()
+        self.before = self.fading(1)
 
     def fading(self, kept: float) -> Array:
-        weights: Array = self.before * kept**self._age
-        return weights
+        return _weights(len(self.lengths), self._apart, kept)[:, -self._count :]
 
 
 class Memory:
@@ -161,12 +167,13 @@ class Memory:
         total = stretches.holds @ newest
         stretch = unit(total)
         by_topic, each_by_topic = stretch @ topics.T, (newest @ topics.T).max(axis=1)
-        past = unit(np.array([stretches.before, stretches.fading(0.93), stretches.fading(0.6)]) @ vectors)
-        all_talk, recent_talk, last_talk = (past * stretch).sum(axis=2)
-        usual_by_topic = stretches.before @ vectors @ topics.T / (stretches.before.sum(axis=1)[:, None] + 1)
+        sums = np.array([stretches.before, stretches.fading(0.93), stretches.fading(0.6)]) @ vectors
+        all_talk, recent_talk, last_talk = (unit(sums) * stretch).sum(axis=2)
+        usual_by_topic = sums[0] @ topics.T / (stretches.before.sum(axis=1)[:, None] + 1)
 
         # For each stretch and each of the newest passages: the mean of its two best matches before that stretch.
-        matches = np.pad(stretches.before[:, None] * (newest @ vectors.T), [(0, 0), (0, 0), (2, 0)])
+        matches = np.zeros((longest, longest, 2 + len(vectors)), np.float32)
+        matches[..., 2:] = stretches.before[:, None] * (newest @ vectors.T)
         nearest = np.partition(matches, -2, axis=2)[..., -2:].mean(axis=2) * stretches.holds
         threes = vectors.copy()
         threes[1:] += vectors[:-1]
@@ -176,7 +183,7 @@ class Memory:
             "all_talk": all_talk,
             "recent_talk": recent_talk,
             "last_talk": last_talk,
-            "best_talk": (stretches.before * (stretch @ unit(threes).T)).max(axis=1),
+            "best_talk": (stretches.before * (stretch @ threes.T) / np.sqrt(np.einsum("ij,ij->i", threes, threes))).max(axis=1),
             "nearest": nearest.sum(axis=1) / stretches.lengths,
             "nearest_best": nearest.max(axis=1),
             "nearest_first": nearest[:, ::-1].diagonal(),

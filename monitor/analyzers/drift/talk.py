@@ -21,10 +21,12 @@ VAGUE_BELOW_RARE_WORDS = 3
 NEW_SUBJECT_PASSAGES = 24
 
 # Log-odds of being off topic, above the fitted level for the default sensitivity.
-ALERT_AT = {"low": 0.9, "normal": 0.0, "high": -0.9}
-DOUBT_AT = -1.5
+ALERT_AT = {"low": 0.7, "normal": 0.0, "high": -0.7}
+DOUBT_AT = -1.0
 # Talk is back once it is neither far from the meeting, nor like the digression (a cosine).
-RETURN_AT, LIKENESS_ODDS, USUAL_LIKENESS = -2.3, 13, 0.2
+RETURN_AT, LIKENESS_ODDS, USUAL_LIKENESS = -2.6, 13, 0.2
+# A long digression may be a false alert, which would keep the meeting's new subject out of its memory for good.
+LONG_PASSAGES, EASING, MOST_EASING = 12, 0.1, 1.5
 # Someone who holds the floor and stays near the agenda (a cosine) is more likely to be reporting than straying.
 NEAR_AGENDA, REPORT_ALLOWANCE = 0.2, 2.0
 RESUMED_WITHIN = 3  # passages: a digression that begins so soon after another is the same one, and no news
@@ -40,6 +42,8 @@ class _Digression:
     is_news: bool
     accepted_before: int
     """How many passages had been on topic when it began."""
+    is_reopened: bool = False
+    """The anchor has changed since, so that more of the same talk may be on topic."""
 
 
 class Talk:
@@ -80,8 +84,8 @@ class Talk:
 
     def hear(self, turn: Turn) -> tuple[float | None, list[Signal]]:
         passages = self._cutter.add(turn.id, turn.text)
-        if has_substance(turn.text) and (turn.speaker is None or turn.speaker != self._speaker):
-            self._speaker, self._monologue = turn.speaker, -len(passages) * (turn.speaker is None)
+        if has_substance(turn.text) and turn.speaker != self._speaker:
+            self._speaker, self._monologue = turn.speaker, 0
         signals = [self._take(passage) for passage in passages]
         if self._follower:
             self._follower.hear(turn, passages)
@@ -110,8 +114,12 @@ class Talk:
         given = [*(self._follower.plan.passages if self._follower else []), *self._document]
         if self._subject.title:
             given.append(self._maker.whole(self._subject.title))
+        if not given and self._memory:
+            given = self._opening or self._memory.passages[:OPENING_PASSAGES]
         if not given and len(self._opening) < OPENING_PASSAGES:
             return
+        if self.drifting:
+            self._digressions[-1].is_reopened = True
         anchor = Anchor([*(given or self._opening), *self._taught])
         if self._memory:
             self._memory.aim_at(anchor)
@@ -120,7 +128,7 @@ class Talk:
 
     def _take(self, passage: Passage) -> Signal:
         self._items = [*self._items[-LONGEST_STRETCH:], self._follower.item.title if self._follower else None]
-        self._monologue += 1
+        self._monologue += self._speaker is not None
         if self._memory is None:
             self._opening.append(passage)
             self._set_anchor()
@@ -153,9 +161,10 @@ class Talk:
     def _watch_for_return(self, memory: Memory, passage: Passage, digression: _Digression) -> None:
         odds = self._network(memory.add(passage, doubtful=2))
         likeness = USUAL_LIKENESS
-        if passage.vector is not None:
+        easing = min(MOST_EASING, EASING * max(0, digression.length - LONG_PASSAGES))
+        if passage.vector is not None and not digression.is_reopened and not easing:
             likeness = float(passage.vector @ unit(np.sum([one.vector for one in digression.passages], axis=0)))
-        self.relevance = chance(RETURN_AT - odds[-1] - LIKENESS_ODDS * likeness)
+        self.relevance = chance(RETURN_AT + easing - odds[-1] - LIKENESS_ODDS * likeness)
         self.drifting = self.relevance < 0.5
         memory.forget(2, sparing=1)
         if self.drifting:
@@ -166,7 +175,8 @@ class Talk:
 
     def _is_the_real_subject(self, memory: Memory, digression: _Digression) -> bool:
         """Under a title such as "Weekly sync", it may be the talk before the digression that was small talk."""
-        is_vague = self._subject.source == "opening" or memory.anchor.rare_words < VAGUE_BELOW_RARE_WORDS
+        source = self._subject.source
+        is_vague = source == "opening" or (source == "title" and memory.anchor.rare_words < VAGUE_BELOW_RARE_WORDS)
         return is_vague and digression.length > max(NEW_SUBJECT_PASSAGES, self._accepted)
 
     def _signal(self) -> Signal:

@@ -18,13 +18,14 @@ REMEMBERED_POSTS = 200
 POST_WORDS = 400  # content words of a post that are compared one by one; its embedding covers all of it
 SIGNATURE_CHARACTERS = range(20, 300)
 KEPT_OF_DIGRESSION = 12
+SUPPORTS_FROM = 0.35  # a parent of this relevance, even if a little chatty, vouches for replies that are like it
 ALERT_AT = {"low": 2.4, "normal": 1.6, "high": 1.1}  # a post adds at most 1 to the doubt, and takes away at most 1
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class _Post(Shared):
     passage: Passage
-    on_topic: bool
+    relevance: float
 
 
 class Thread:
@@ -71,10 +72,10 @@ class Thread:
             self.aim_at(self._subject)
         else:
             parent = self._posts.get(turn.reply_to or "")
-            support, astray = (parent.passage, False) if parent and parent.on_topic else (None, bool(parent))
+            support, astray = (parent.passage, False) if parent and parent.relevance >= SUPPORTS_FROM else (None, bool(parent))
             topics = [*self._question, *self._taught]
             self.relevance = chance(self.verdicts.odds(self._anchor, topics, post, text, support, astray))
-        self._posts[turn.id] = _Post(post, self.relevance >= 0.5)
+        self._posts[turn.id] = _Post(post, self.relevance)
         if len(self._posts) > REMEMBERED_POSTS:
             del self._posts[next(iter(self._posts))]
         # Page's cumulative sum. It is capped, so that two posts on topic end a digression of any length.
@@ -94,7 +95,7 @@ class Thread:
         """Count these posts as part of the subject from now on."""
         self._taught = [*self._taught, *passages][-MAX_TAUGHT:]
         self._anchor = self._anchor and Anchor([*self._pieces, *self._taught])
-        self._posts |= {id: _Post(post.passage, True) for id, post in self._posts.items() if post.passage in passages}
+        self._posts |= {id: _Post(post.passage, 1) for id, post in self._posts.items() if post.passage in passages}
         if not clears and not any(post in passages for post in self._run):
             return []
         self._doubt, self._run, self.drifting = 0, [], False
@@ -122,7 +123,7 @@ class Thread:
 
     def _strays(self) -> list[Passage]:
         posts = (self._posts.get(passage.utterances[0]) for passage in self._run)
-        return [post.passage for post in posts if post and not post.on_topic]
+        return [post.passage for post in posts if post and post.relevance < 0.5]
 
     def _signal(self) -> Signal:
         return Signal("drift", self._doubt, self._rule, self._notice)

@@ -14,7 +14,7 @@ from monitor.language import Text
 FOLLOW_UP_WORDS = 20
 BARE_QUESTION_WORDS = 12
 PARENT_SHARE = 0.85  # a post near an on-topic parent is nearly as good as one near the question
-RELATED, CLOSE, PLAINLY_ON_TOPIC = 0.22, 0.33, 0.55  # cosines
+RELATED, CLOSE, PLAINLY_ON_TOPIC = 0.22, 0.33, 0.5  # cosines
 
 _LAUGHTER = re.compile(r"\b(?:lol|lmao|rofl|h[ae]h[ae])|[:;]-?[)pd](?!\w)|[😂🤣😜😉]", re.IGNORECASE)
 _POINTS_BACK = frozenset({"it", "that", "this", "they", "them", "there", "one", "those", "these"})

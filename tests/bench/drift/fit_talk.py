@@ -17,8 +17,8 @@ from monitor.analyzers.drift.space import CONTEXTS
 from monitor.analyzers.drift.talk import DIGRESSION_WORDS, OPENING_PASSAGES
 from tests.bench.drift.corpora import function_of, subject_of
 
-MEMBERS, UNITS = 3, 16
-FALSE_SHARE = 0.002  # of on-topic stretches in the fitting meetings that pass the default level
+MEMBERS, UNITS = 5, 16
+FALSE_SHARE = 0.0013  # of on-topic stretches in the fitting meetings that pass the default level
 
 
 def common_terms(language, meetings, threads, chats):
@@ -60,9 +60,10 @@ def _anchored(maker, host, chance):
     """The host under one of the anchors that users give: an agenda, part of one, a title, a document, or nothing."""
     parts, title = host.parts, [host.title] if host.title else []
     kind = chance.choices(["agenda", "part", "title", "document", "opening"], [12, 2, 1, 1, 2])[0]
-    if host.subject == "forum" and kind != "document":
-        kind = "agenda"  # its topics have nothing in common, so any that is not named is a digression
-    if kind == "opening" and len(parts) > 2 * OPENING_PASSAGES:
+    if host.subject == "forum":
+        # Several threads have nothing in common, so an agenda must name them all.
+        kind = "agenda" if len(host.agenda) > 1 else chance.choice(["title", "opening", "opening"])
+    if kind == "opening" and len(parts) >= 2 * OPENING_PASSAGES:
         return [part.passage for part in parts[:OPENING_PASSAGES]], parts[OPENING_PASSAGES:]
     if kind == "document":
         return [part.passage for part in parts[::5]], [part for at, part in enumerate(parts) if at % 5]
@@ -75,7 +76,7 @@ def examples(maker, material, host):
     chance = material.chance
     topics, parts = _anchored(maker, host, chance)
     memory = Memory(maker.fitted, Anchor(topics))
-    next_digression, sure = max(0, chance.randint(-2, 20)), 0
+    next_digression, sure = max(0, chance.randint(-2, min(20, len(parts) - 1))), 0
     for at, part in enumerate(parts):
         if at == next_digression:
             digression = material.digression(host)
@@ -87,16 +88,21 @@ def examples(maker, material, host):
         yield memory.add(part.passage), slice(sure), False
 
 
+def _source_of(host):
+    return "speech" if host.subject != "forum" else "threads" if len(host.agenda) > 1 else "thread"
+
+
 def training_table(maker, material):
     hosts = [host for host in material.meetings for _ in range(1 if host.subject == "ami" else 2)]
     hosts += [material.short_meeting(host) for host in hosts]
     hosts += [material.written_meeting() for _ in range(len(material.threads) // 2)]
+    hosts += material.written_discussions() * 2
     rows, labels, sources = [], [], []
     for host in hosts:
         for features, stretches, is_digression in examples(maker, material, host):
             rows.append(np.array(list(features.values()), np.float32).T[stretches])
             labels += [is_digression] * len(rows[-1])
-            sources += [host.subject] * len(rows[-1])
+            sources += [_source_of(host)] * len(rows[-1])
     return list(features), np.concatenate(rows), np.array(labels), np.array(sources)
 
 
@@ -108,6 +114,8 @@ def fit_network(names, table, labels, sources, inputs):
     members = []
     for seed in range(MEMBERS):
         rows = labels | (np.random.default_rng(seed).random(len(labels)) < 0.3)
+        if inputs != names:  # by words alone, single threads teach that any dense talk with a short past is drift
+            rows &= sources != "thread"
         member = MLPClassifier(
             (UNITS,), alpha=0.1, batch_size=512, learning_rate_init=0.004, max_iter=12, random_state=seed
         )
@@ -116,7 +124,7 @@ def fit_network(names, table, labels, sources, inputs):
     first = np.hstack([member.coefs_[0] for member in members])
     first_bias = np.hstack([member.intercepts_[0] for member in members])
     second = np.vstack([member.coefs_[1] for member in members]) / MEMBERS
-    judged = ~labels & (sources != "forum") & (table[:, names.index("words")] > np.log(DIGRESSION_WORDS - 0.5))
+    judged = ~labels & (sources == "speech") & (table[:, names.index("words")] > np.log(DIGRESSION_WORDS - 0.5))
     level = np.quantile(np.maximum(values[judged] @ first + first_bias, 0) @ second, 1 - FALSE_SHARE)
     first = first / spread[:, None]
     return {"inputs": inputs, "layers": [[first, first_bias - mean @ first], [second, np.array([-level])]]}

@@ -97,6 +97,10 @@ class Material:
         parts = [part for thread in threads for part in thread]
         return Host("forum", None, topics_of(parts), parts)
 
+    def written_discussions(self):
+        """Each of the longer threads, as a written meeting on one subject."""
+        return [Host("forum", None, topics_of(thread), thread) for thread in self.threads if len(thread) >= 12]
+
     def digression(self, host):
         """Small talk, another group's work, a casual chat or a forum thread."""
         subjects = Counter(subject for subject, _ in self.work)

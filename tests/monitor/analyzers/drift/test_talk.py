@@ -133,6 +133,8 @@ def test_this_is_on_topic_clears_the_alert_and_lasts(lesson, alerts):
 def test_an_item_added_midway_is_on_topic():
     change = {"type": "meeting", "agenda": [*RELEASE.agenda, "Saturday's football match at the stadium"]}
     assert release([*RELEASE.utterances[:8], change, *RELEASE.utterances[8:]]).alerts == []
+    late = release([*RELEASE.utterances[:FOOTBALL_ENDS], change, *said(MORE_FOOTBALL)])
+    assert [alert.status for alert in late.alerts] == ["cleared"]
 
 
 def test_keeping_needs_a_group():
