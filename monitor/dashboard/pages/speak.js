@@ -18,8 +18,7 @@ export async function show(root, { meetingId, access, signal }) {
 
   async function toggle(fields) {
     if (microphone.isOn) return microphone.stop();
-    button.disabled = true;
-    await microphone.start(fields).finally(() => (button.disabled = false));
+    await microphone.start(fields);
     if (signal.aborted) microphone.stop();
     await listDevices();
   }
@@ -47,7 +46,8 @@ export async function show(root, { meetingId, access, signal }) {
   meeting.subscribe(draw);
   signal.addEventListener("abort", () => microphone.stop());
   navigator.mediaDevices?.addEventListener("devicechange", listDevices, { signal });
-  const who = access.name ? h("p", {}, "You speak as ", h("strong", {}, access.name), ".") : h("label", {}, "Your name", name);
+  const isNamed = access.role === "contribute" && access.name;
+  const who = isNamed ? h("p", {}, "You speak as ", h("strong", {}, access.name), ".") : h("label", {}, "Your name", name);
   const about = h("p", { class: "muted" }, whatIsKept(privacy, speech));
   fill(root, h("div", { class: "card narrow stack" }, title, about, form(toggle, who, choice, button), level, notice));
   draw();

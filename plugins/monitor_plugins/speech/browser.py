@@ -55,7 +55,8 @@ class BrowserMicrophones(Source[SpeechOptions]):
             name: Annotated[str, Query(max_length=MAX_NAME_CHARACTERS)] = "",
         ) -> None:
             await accept_socket(socket)
-            own_name = access.name or name.strip()
+            # An admin token's name is a label for the token, and not a speaker.
+            own_name = (access.role == "contribute" and access.name) or name.strip()
             try:
                 closing = await self._listen(socket, meeting, access, rate, Talker(own_name or None, not own_name))
             except MonitorError as error:

@@ -1,6 +1,8 @@
 """Whisper on one short stretch of speech, at a fraction of the cost of its 30-second window."""
 
+import ctypes
 import os
+import platform
 import re
 import threading
 from collections.abc import Iterator
@@ -12,19 +14,21 @@ from typing import Any
 import numpy as np
 
 from monitor.errors import BadInput, MonitorError
+from monitor.pooling import pooled
 from monitor_plugins.speech.audio import RATE, Samples
 from monitor_plugins.speech.models import model_folder
 from monitor_plugins.speech.options import SpeechOptions
 
-FULL_WINDOW_SECONDS = 30
 WINDOW_SECONDS = 10
 """The speech is padded to this with silence. With less, Whisper misses the end and says it all again."""
+WIDE_WINDOW_SECONDS = 20
 DRAFT_PADDING_SECONDS, DRAFT_WINDOW_SECONDS = 2, 5
 BEAM = 2
 TOKENS_A_SECOND, SPARE_TOKENS = 7, 12
 END_SECONDS = 0.3
 MAX_PROMPT_TOKENS = 64
 MAX_WORKERS = 8
+PRECISION = {"cpu": "int8", "cuda": "auto"}
 REPEAT_WORDS = 5
 SILENT_AT = 0.6
 NONSENSE_BELOW = -1.7
@@ -52,14 +56,14 @@ class Recogniser:
         folder = model_folder(model)
         try:
             self._whisper = WhisperModel(
-                str(folder), device, compute_type="int8", cpu_threads=threads, num_workers=self._workers
+                str(folder), device, compute_type=PRECISION[device], cpu_threads=threads, num_workers=self._workers
             )
             self._encode(np.zeros(1, np.float32), 1)  # a missing CUDA library shows only now
         except (RuntimeError, ValueError) as error:
             advice = " A GPU needs NVIDIA's driver and cuBLAS for CUDA 12." if device == "cuda" else ""
             raise MonitorError(f"The speech model {model} cannot run on {device}: {error}.{advice}") from error
+        _release_memory()
 
-    @property
     def is_busy(self) -> bool:
         """Whether more work now could hold up another stream."""
         return len(self._working) >= max(1, self._workers - 1)
@@ -75,16 +79,16 @@ class Recogniser:
         token, probability = self._whisper.model.detect_language(self._encode(samples, WINDOW_SECONDS))[0][0]
         return token.strip("<|>"), probability
 
-    def transcribe(self, samples: Samples, language: str, context: str = "", hurry: bool = False) -> str:
+    def transcribe(self, samples: Samples, language: str, context: str = "") -> str:
         """`context` is taken as what was said before. Empty if there are no words."""
-        seconds, beam = len(samples) / RATE, 1 if hurry else BEAM
+        seconds = len(samples) / RATE
         with self._at_work():
             encoded = self._encode(samples, WINDOW_SECONDS)
-            attempt = self._decode(encoded, seconds, language, context, beam)
+            attempt = self._decode(encoded, seconds, language, context, BEAM)
             if attempt.echoes:
-                attempt = self._decode(encoded, seconds, language, "", beam)
+                attempt = self._decode(encoded, seconds, language, "", BEAM)
             if attempt.repeats or attempt.runs_on:
-                encoded = self._encode(samples, FULL_WINDOW_SECONDS)
+                encoded = self._encode(samples, WIDE_WINDOW_SECONDS)
                 attempt = self._decode(encoded, seconds, language, "", BEAM)
             if attempt.runs_on:
                 attempt = self._decode(encoded, seconds, language, "", BEAM, no_repeat_ngram_size=REPEAT_WORDS)
@@ -104,6 +108,7 @@ class Recogniser:
             yield
         finally:
             self._working.pop()
+            _release_memory()
 
     def _encode(self, samples: Samples, window: float) -> Any:
         padded = np.pad(samples, (0, max(0, int(window * RATE) - len(samples))))
@@ -137,6 +142,12 @@ class Recogniser:
         return _Attempt(text, repeats=len(set(runs)) < len(runs), runs_on=length >= limit, echoes=echoes)
 
 
+def _release_memory() -> None:
+    """glibc would keep what each worker's largest job has freed, which comes to 100 MB or more."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 
@@ -146,4 +157,6 @@ def load_recogniser(options: SpeechOptions) -> Recogniser:
         return _load(options.model, options.device, options.threads)
 
 
-_load = cache(Recogniser)
+@cache
+def _load(model: str, device: str, threads: int) -> Recogniser:
+    return pooled(Recogniser, model, device, threads, uses_gpu=device != "cpu")

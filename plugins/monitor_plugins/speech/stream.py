@@ -24,7 +24,6 @@ from monitor_plugins.speech.transcriber import Phrase, Talker, Transcriber
 
 STATUS_SECONDS = 0.25
 DRAFT_LAG_SECONDS = 0.3
-HURRY_LAG_SECONDS = 5
 RETRY_SECONDS = 1
 OVERFLOW = "Recognition is so far behind that audio is being lost. Choose a smaller model, or use fewer microphones."
 
@@ -32,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class LiveStream:
-    """When it falls behind it stops provisional text, then searches less widely, and last of all loses audio."""
+    """When it falls behind it stops provisional text, and it loses audio only when its backlog is full."""
 
     def __init__(
         self, gateway: Gateway, options: SpeechOptions, meeting: str, talker: Talker, access: Access = ADMIN
@@ -153,7 +152,7 @@ class LiveStream:
         transcriber.expect(self._info)
         if resumes_at is not None:
             await self._commit(await asyncio.to_thread(transcriber.flush, resumes_at))
-        await self._commit(await asyncio.to_thread(transcriber.hear, pcm, self.backlog.seconds > HURRY_LAG_SECONDS))
+        await self._commit(await asyncio.to_thread(transcriber.hear, pcm))
         if not transcriber.is_mid_phrase:
             await self._show("")
         elif self._options.provisional and self.backlog.seconds < DRAFT_LAG_SECONDS and transcriber.wants_draft:

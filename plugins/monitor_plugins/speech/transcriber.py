@@ -69,15 +69,15 @@ class Transcriber:
         titles = ", ".join(parse_item(item).title for item in info.agenda or ())
         self._hint = f"{titles[:HINT_CHARACTERS]}." if titles else ""
 
-    def hear(self, pcm: bytes, hurry: bool = False) -> list[Phrase]:
+    def hear(self, pcm: bytes) -> list[Phrase]:
         """The phrases that this audio completes."""
-        return self._phrases(self._segmenter.feed(from_pcm(pcm)), hurry)
+        return self._phrases(self._segmenter.feed(from_pcm(pcm)))
 
     def flush(self, resumes_at: float | None = None) -> list[Phrase]:
         """The audio breaks off here: the phrase that was under way. `resumes_at` is the time of what follows."""
         rest = self._segmenter.so_far()
         self._segmenter = Segmenter(self._segmenter.position if resumes_at is None else resumes_at)
-        return self._phrases([rest] if rest else [], hurry=False)
+        return self._phrases([rest] if rest else [])
 
     @property
     def is_mid_phrase(self) -> bool:
@@ -87,7 +87,7 @@ class Transcriber:
     def wants_draft(self) -> bool:
         """Not in a pause or near the limit, when the final text is about to be due and would have to wait."""
         began = self._segmenter.began
-        if began is None or self._language is None or self._segmenter.may_end_soon or self._recogniser.is_busy:
+        if began is None or self._language is None or self._segmenter.may_end_soon:
             return False
         return self._segmenter.position - max(began, self._drafted_until) >= DRAFT_SECONDS
 
@@ -95,15 +95,15 @@ class Transcriber:
         """A quick reading of the phrase under way. Empty if it has none to offer."""
         self._drafted_until = self._segmenter.position
         stretch = self._segmenter.so_far()
-        if stretch is None or self._language is None:
+        if stretch is None or self._language is None or self._recogniser.is_busy():
             return ""
         return self._recogniser.draft(stretch.samples, self._language, self._context)
 
-    def _phrases(self, stretches: list[Stretch], hurry: bool) -> list[Phrase]:
+    def _phrases(self, stretches: list[Stretch]) -> list[Phrase]:
         phrases = []
         for stretch in stretches:
             context = f"{self._hint} {self._context}".strip()
-            if text := self._recogniser.transcribe(stretch.samples, self._language_of(stretch), context, hurry):
+            if text := self._recogniser.transcribe(stretch.samples, self._language_of(stretch), context):
                 self._context = _last_words(f"{self._context} {text}")
                 speaker = self._voices.identify(stretch.samples) if self._voices else self._talker.only_speaker
                 phrases.append(Phrase(text, speaker, stretch.start, stretch.end))

@@ -12,17 +12,17 @@ from tests.bench.speech.clips import joined, latencies, load_clips, word_errors
 from tests.bench.speech.live import play, play_to_peer, warm_server
 
 SETTINGS = {"lean": ("provisional=false", "speakers=false"), "default": ()}
-READ_CLIP_SECONDS = 9
-MEETING_WORDS = 100
+SHORT_READ_SECONDS = 12
+SHORT_MEETING_WORDS = 100
 STREAM_SECONDS = 40
 
 
-def held_out_audio(data):
-    """The shorter read clips, for more endings a minute, and the meeting clips with the most talk."""
-    read = [clip for clip in load_clips(data, "read") if clip.seconds <= READ_CLIP_SECONDS]
-    meetings = load_clips(data, "meeting")
-    talkative = [clip for clip in meetings if sum(len(one.text.split()) for one in clip.said) >= MEETING_WORDS]
-    return {"read": joined(read), "meeting": joined(talkative)}
+def held_out_audio(data, short):
+    read, meetings = load_clips(data, "read"), load_clips(data, "meeting")
+    if short:
+        read = [clip for clip in read if clip.seconds <= SHORT_READ_SECONDS]
+        meetings = [clip for clip in meetings if clip.words >= SHORT_MEETING_WORDS]
+    return {"read": joined(read), "meeting": joined(meetings)}
 
 
 def play_to_own_server(clip, settings):
@@ -42,8 +42,8 @@ def figures(label, clip, played):
 
 
 def beside_peer(options):
-    for kind, clip in held_out_audio(options.data).items():
-        report(f"{kind}: audio, {sum(len(one.text.split()) for one in clip.said)} words", clip.seconds, "s")
+    for kind, clip in held_out_audio(options.data, options.short).items():
+        report(f"{kind}: audio, {clip.words} words", clip.seconds, "s")
         # Each of ours works on one core, so the two are played at once. The peer has the machine to itself.
         with ThreadPoolExecutor() as pool:
             runs = {name: pool.submit(play_to_own_server, clip, settings) for name, settings in SETTINGS.items()}
@@ -98,6 +98,7 @@ PARTS = {
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--peer", help="the Python of an environment with RealtimeSTT, faster-whisper and psutil")
+    parser.add_argument("--short", action="store_true", help="beside the peer, leave out long and quiet clips")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--streams", nargs="+", type=int, default=[8, 12])
     options = parser.parse_args()

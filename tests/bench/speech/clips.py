@@ -32,6 +32,10 @@ class Clip:
     said: list[Said]
 
     @property
+    def words(self):
+        return sum(len(one.text.split()) for one in self.said)
+
+    @property
     def seconds(self):
         return len(self.pcm) / BYTES_A_SECOND
 

@@ -36,7 +36,7 @@ def test_a_link_speaks_under_its_own_name_at_its_own_rate_and_may_hang_up_at_onc
 def test_only_a_contributor_to_this_meeting_is_let_in(server, meeting):
     server.send(f"{meeting}-other", {"type": "meeting"})
     for token in ("wrong", server.link(meeting, "view"), server.link(f"{meeting}-other", "contribute")):
-        with pytest.raises(InvalidStatus, match="40[13]"):
+        with pytest.raises(InvalidStatus, match=r"40[13]"):
             open_audio(server, meeting, token).close()
     with pytest.raises(InvalidStatus):
         open_audio(server, meeting, query="rate=1").close()

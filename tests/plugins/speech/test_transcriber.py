@@ -66,7 +66,7 @@ def test_a_draft_comes_before_the_phrase_is_over():
     assert not transcriber.wants_draft
 
 
-def test_a_reading_that_runs_on_is_done_again_with_the_full_window(monkeypatch):
+def test_a_reading_that_runs_on_is_done_again_with_a_wider_window(monkeypatch):
     monkeypatch.setattr("monitor_plugins.speech.recogniser.WINDOW_SECONDS", 1)
     samples = from_pcm(spoken(BUDGET))[:-RATE]
     assert words(load_recogniser(SpeechOptions()).transcribe(samples, "en")) == words(BUDGET)
@@ -92,7 +92,7 @@ def test_a_bad_enrolment_names_its_file(tmp_path):
 
 
 def test_an_unknown_language_lists_the_known_ones():
-    with pytest.raises(BadInput, match="language: .* de, el, en"):
+    with pytest.raises(BadInput, match=r"language: .* de, el, en"):
         Transcriber(SpeechOptions(language="English"))
 
 
