@@ -67,6 +67,8 @@ def held_out_coaching(name, settings):
     report(f"{name}: coverage F1", f1(calls, results))
     cut = [scripted.without_step(call, step) for call in calls for step in sorted(call.delivered)]
     report(f"{name}: coverage F1, each step removed in turn", f1(cut, [analysed(call, settings) for call in cut]))
+    misordered = sum(any(alert["kind"] == "out_of_order" for alert in result["alerts"]) for result in results)
+    report(f"{name}: calls with a false out-of-order alert, of {len(calls)}", misordered)
     strayed = [any(line.step == UNRELATED for line in call.lines) for call in calls]
     alerted = [any(alert["kind"] == "off_script" for alert in result["alerts"]) for result in results]
     report(f"{name}: digressions alerted, of {sum(strayed)}", sum(map(min, strayed, alerted)))
