@@ -77,7 +77,7 @@ class BrowserMicrophones(Source[SpeechOptions]):
             await stream.run(_receive(socket, stream, rate))
         finally:
             self._open -= 1
-        return {"type": "ended" if stream.has_ended else "done"}
+        return {"type": "ended" if stream.ended.is_set() else "done"}
 
 
 async def _receive(socket: "WebSocket", stream: LiveStream, rate: int) -> None:

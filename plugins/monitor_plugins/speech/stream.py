@@ -39,8 +39,8 @@ class LiveStream:
         self.id = secrets.token_hex(4)
         self.topic = f"audio:{self.id}"
         self.backlog = Backlog()
-        self.has_ended = False
-        """Whether the meeting is over for this stream: ended, deleted, or its link revoked."""
+        self.ended = asyncio.Event()
+        """Set when the meeting is over for this stream: ended, deleted, or its link revoked."""
         self._gateway, self._options, self._meeting = gateway, options, meeting
         self._talker, self._access = talker, access
         self._began = datetime.now(UTC)
@@ -71,15 +71,13 @@ class LiveStream:
 
     def interrupt(self, problem: str) -> None:
         """No audio is coming. The problem is shown until there is some again."""
-        if problem != self._problem:
-            log.warning("%s: %s", self._talker.label, problem)
         self._problem = problem
         self._news.set()
 
     def note_dropout(self) -> None:
         """The device has dropped some audio, and does not say how much."""
         if not self._dropouts:
-            log.warning("%s: the device dropped a moment of audio, because the computer is busy.", self._talker.label)
+            log.warning("Meeting %s, %s: the device dropped a moment of audio.", self._meeting, self.topic)
         self._dropouts += 1
 
     def resume(self) -> None:
@@ -92,19 +90,19 @@ class LiveStream:
         watcher = replace(self._access, role="view")  # sees the agenda, and is still dropped with its link
         async with self._gateway.watch(self._meeting, access=watcher) as updates:
             with _recording(folder, self._file_name()) if folder else nullcontext() as self._recording:
-                jobs = (capture, self._follow(updates), self._keep_reporting(), self._recognise())
-                capturing, following, reporting, recognising = tasks = [asyncio.create_task(job) for job in jobs]
+                jobs = (self._follow(updates), self._keep_reporting(), self.ended.wait(), capture, self._recognise())
+                *_, capturing, recognising = tasks = [asyncio.create_task(job) for job in jobs]
                 try:
                     done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
                     for task in done:
                         task.result()
                 finally:
                     capturing.cancel()
-                    following.cancel()
                     try:
                         await self._drain(recognising)
                     finally:
-                        reporting.cancel()
+                        for task in tasks:
+                            task.cancel()
                         await asyncio.wait(tasks)
 
     async def _drain(self, recognising: asyncio.Task[None]) -> None:
@@ -125,12 +123,11 @@ class LiveStream:
     async def _follow(self, updates: AsyncIterable[str]) -> None:
         async for text in updates:
             if info := parse_json(text).get("meeting"):
-                if info["ended"]:
-                    break
                 self._info = MeetingInfo(agenda=info["agenda"])
-        else:
-            self._is_shut_out = True  # another utterance would bring a deleted meeting back
-        self.has_ended = True
+                if info["ended"]:
+                    self.ended.set()
+        self._is_shut_out = True  # another utterance would bring a deleted meeting back
+        self.ended.set()
 
     async def _recognise(self) -> None:
         transcriber = await asyncio.to_thread(Transcriber, self._options, self._talker)

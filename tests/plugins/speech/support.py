@@ -85,6 +85,9 @@ class Pulse:
         command = ["paplay", "--raw", f"--rate={RATE}", "--channels=1", "--format=s16le", f"--device={sink}"]
         subprocess.run(command, input=pcm, env=self.env, check=True)
 
+    def is_captured(self):
+        return bool(self._list("source-outputs"))
+
     def _list(self, what):
         return subprocess.run(["pactl", "list", "short", what], env=self.env, capture_output=True).stdout
 

@@ -1,6 +1,9 @@
 import json
 import os
+import pty
 import re
+import signal
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
@@ -10,9 +13,9 @@ from websockets.sync.client import connect
 
 from monitor.events import End
 from monitor.store import Store
-from monitor_plugins.speech.session import meter
+from monitor_plugins.speech.display import meter
 from tests.plugins.speech.support import BUDGET, WEATHER, Pulse, listening, spoken, words
-from tests.support import eventually, run
+from tests.support import COMMAND, eventually, run
 
 
 @pytest.fixture
@@ -67,6 +70,38 @@ def test_two_named_inputs_at_once_survive_an_unplugging(pulse, tmp_path):
     assert isinstance(list(Store(tmp_path / "data").events("m"))[-1], End)
 
 
+def test_a_terminal_shows_the_meter_and_the_transcript_until_ctrl_c(pulse, tmp_path):
+    screen, terminal = pty.openpty()
+    command = [
+        *COMMAND,
+        "listen",
+        "--data",
+        tmp_path,
+        "--set",
+        "model=none",
+        "--input",
+        "[b]Ana=pulse:@DEFAULT_MONITOR@",
+    ]
+    env = pulse.env | {"BROWSER": "true", "TERM": "xterm"}
+    process = subprocess.Popen(command, env=env, stdout=terminal, stderr=terminal)
+    os.close(terminal)
+    shown = bytearray()
+
+    def until(text):
+        eventually(lambda: shown.extend(os.read(screen, 4096)) or text in shown)
+
+    try:
+        eventually(pulse.is_captured)
+        pulse.play(spoken(BUDGET))
+        until(b"[b]Ana: We need to talk")
+        assert re.search(rb"\[#+ +\] \[b\]Ana", shown)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 0
+    finally:
+        process.kill()
+        os.close(screen)
+
+
 def test_without_portaudio_the_meeting_goes_on_and_says_what_to_install(tmp_path):
     (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
     env = {**os.environ, "PYTHONPATH": str(tmp_path)}
@@ -89,5 +124,5 @@ def test_mistakes_in_the_command_are_named(tmp_path, arguments, message):
 
 
 def test_the_terminal_meter_shows_level_lag_and_loss():
-    status = {"name": "Ana", "level": -30, "lag": 12.2, "lost": 4.0, "problem": None}
-    assert meter(status) == "[##########          ] Ana, 12 s behind, 4 s of audio lost"
+    status = {"name": "Ana", "level": -30, "lag": 12.2, "lost": 4.0, "dropouts": 0}
+    assert meter(status) == "[######      ] Ana, 12 s behind, 4 s of audio lost"

@@ -108,6 +108,17 @@ async def test_a_deleted_meeting_stops_the_stream_and_does_not_come_back(hub):
         await asyncio.Event().wait()
 
     await stream.run(capture())
-    assert stream.has_ended
+    assert stream.ended.is_set()
+    with pytest.raises(NotFound):
+        await hub.result("m")
+
+
+async def test_a_meeting_deleted_while_the_backlog_is_worked_off_does_not_come_back(hub):
+    stream, said = stream_of(hub), asyncio.Event()
+    hub.listeners.append(lambda meeting, update: update.utterances and said.set())
+    working = asyncio.create_task(stream.run(at_once(stream, spoken(BUDGET) + spoken(WEATHER) * 3)))
+    await said.wait()
+    await hub.delete("m")
+    await working
     with pytest.raises(NotFound):
         await hub.result("m")
