@@ -23,6 +23,7 @@ from monitor.events import (
 )
 from monitor.fold import AnyAnalyzer, Lineup
 from monitor.masking import mask_event
+from monitor.parsing import revalidate
 from monitor.policy import Place
 from monitor.provisional import Drafts
 from monitor.readings import Readings
@@ -106,7 +107,9 @@ class Engine:
 
     def screen(self, events: Sequence[Event]) -> list[Event]:
         """The events that are new. A `MonitorError` refuses them all."""
-        fresh = screen(self.transcript, map(mask_event, events) if self._toolkit.masks else events)
+        if self._toolkit.masks:
+            events = [revalidate(mask_event(event)) for event in events]
+        fresh = screen(self.transcript, events)
         self._check(fresh)
         return fresh
 
@@ -118,7 +121,7 @@ class Engine:
         progress: Progress | None = None,
     ) -> Change:
         """Take the events that `screen` has just returned. `now` is the meeting's clock, if they are live."""
-        drafts, snoozed = self._drafts.rows(), self._snoozed()
+        drafts, snoozed, info = self._drafts.rows(), self._snoozed(), self.transcript.info
         for event in fresh:
             self._drafts.take(event)
         provisional = None if self._drafts.rows() == drafts else self._drafts.rows()
@@ -139,7 +142,7 @@ class Engine:
         alerts = self._update_history(logged, advance.since, refolded)
         touched = self.transcript.utterances() if was_stale else advance.values
         readings, statuses = self._readings.refresh(self._analysis.live, self.transcript.info.kind)
-        is_info_new = self.seq == 1 or any(isinstance(event, MeetingInfo | End) for event in logged)
+        is_info_new = self.seq == 1 or self.transcript.info is not info or any(isinstance(e, End) for e in logged)
         update = Update(
             after=self.seq - 1,
             seq=self.seq,

@@ -60,6 +60,11 @@ def parse_events(values: Iterable[object], vocabulary: Vocabulary | None = None)
     return events
 
 
+def revalidate(event: Event) -> Event:
+    """For a copy with changes, which skips validation. What the log cannot read back must never enter it."""
+    return _validate(dump_event(event), {event.type: type(event)})
+
+
 def dump_event(event: Event) -> Json:
     return {"type": event.type, **event.model_dump(mode="json", exclude_unset=True, by_alias=True)}
 

@@ -1,6 +1,6 @@
 """The connections to the outside that a plugin can add: file readers, sources and sinks."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from fastapi import APIRouter
 
     from monitor.alerts import FiledAlert
-    from monitor.server.viewer import Viewer
     from monitor.settings import Settings
     from monitor.update import Update
 
@@ -120,7 +119,9 @@ class Gateway(Protocol):
     async def result(self, meeting: str, role: Role = "admin") -> Json:
         """The result so far."""
 
-    def watch(self, meeting: str, after: int = 0, access: Access = ADMIN) -> AbstractAsyncContextManager["Viewer"]:
+    def watch(
+        self, meeting: str, after: int = 0, access: Access = ADMIN
+    ) -> AbstractAsyncContextManager[AsyncIterator[str]]:
         """A meeting's updates, as JSON text: `async with gateway.watch(id) as viewer: async for text in viewer`."""
 
     def announce(self, meeting: str, topic: str, status: Json) -> None:

@@ -1,7 +1,7 @@
 """Text that is still being spoken. It is shown, and neither stored nor analysed."""
 
 from monitor.analyzer import Json
-from monitor.events import Delete, End, Event, Utterance
+from monitor.events import Delete, End, Erase, Event, Utterance
 
 MAX_DRAFTS = 32
 
@@ -15,6 +15,8 @@ class Drafts:
     def take(self, event: Event) -> None:
         if isinstance(event, End):
             self._drafts.clear()
+        elif isinstance(event, Erase):
+            self._drafts = {key: draft for key, draft in self._drafts.items() if draft.speaker != event.speaker}
         elif isinstance(event, Utterance | Delete):
             self._drafts.pop(("id", event.id), None)
         if isinstance(event, Utterance):

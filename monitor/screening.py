@@ -10,12 +10,13 @@ from monitor.transcript import Transcript
 MAX_UTTERANCES = 200_000
 MAX_OTHER_EVENTS = 100_000
 MAX_SPEAKERS = 5000
+MAX_ERASURES_AT_ONCE = 100
 
 
 def screen(transcript: Transcript, events: Iterable[Event]) -> list[Event]:
     """The events that are not repeats, each final utterance with an id."""
     batch = _Batch(transcript)
-    return [fresh for event in events for part in batch.expand(event) if (fresh := batch.admit(part))]
+    return [fresh for event in events for fresh in batch.take(event)]
 
 
 def same(one: Event, other: Event | None) -> bool:
@@ -29,6 +30,7 @@ class _Batch:
         self._said: dict[str, Utterance] = {}
         self._deleted = ChainMap[str, int]({}, transcript.deleted)
         self._event_ids: set[tuple[str, str]] = set()
+        self._erasures = 0
         self._renames: list[Rename] = []
         self._new_speakers: set[str | None] = set()
         self._other_events = len(transcript.entries) - len(transcript.said)
@@ -36,21 +38,32 @@ class _Batch:
         self._ended_at = transcript.ended_at
         self._count = len(transcript.said) + len(transcript.deleted)
 
-    def expand(self, event: Event) -> list[Event]:
-        """An erasure is logged as the deletions that it stands for."""
+    def take(self, event: Event) -> list[Event]:
+        """An erasure is followed by the deletions that it stands for."""
+        if (fresh := self._admit(event)) is None:
+            return []
         if isinstance(event, Rename):
             self._renames.append(event)
-        if not isinstance(event, Erase):
-            return [event]
-        names = {event.speaker}
-        for rename in reversed(self._renames):
-            if rename.to in names:
-                names.add(rename.speaker)
-        speakers = {id: said.speaker for id, said in self._transcript.said.items()}
-        speakers |= {id: self._transcript.name_of(utterance.speaker) for id, utterance in self._said.items()}
-        return [Delete(id=id) for id, speaker in speakers.items() if speaker in names]
+        deletions = [Delete(id=id) for id in self._said_by(event.speaker)] if isinstance(event, Erase) else []
+        return [fresh, *filter(self._is_new, deletions)]
 
-    def admit(self, event: Event) -> Event | None:
+    def _said_by(self, speaker: str) -> list[str]:
+        """Under that name as it was sent, or as it is shown."""
+        self._erasures += 1
+        if self._erasures > MAX_ERASURES_AT_ONCE:
+            raise TooLarge(f"one message can erase at most {MAX_ERASURES_AT_ONCE} speakers")
+        names = set()
+        for name in self._transcript.speakers | self._new_speakers:
+            shown = self._transcript.name_of(name)
+            for rename in self._renames:
+                shown = rename.to if shown == rename.speaker else shown
+            if speaker in (name, shown):
+                names.add(name)
+        named = {id: said.named for id, said in self._transcript.said.items()}
+        named |= {id: utterance.speaker for id, utterance in self._said.items()}
+        return [id for id, name in named.items() if name in names]
+
+    def _admit(self, event: Event) -> Event | None:
         if isinstance(event, Utterance):
             return self._admit_utterance(event)
         return event if self._is_new(event) else None

@@ -43,6 +43,8 @@ class Said:
     arrived: float | None
     id: str
     speaker: str | None
+    named: str | None
+    """The speaker before any renaming."""
     text: Text
     start: float | None
     end: float | None
@@ -94,7 +96,7 @@ class Transcript:
             return self._say(event, record)
         if isinstance(event, Delete):
             self.deleted[event.id] = record.seq
-            return self._remove(self.said.pop(event.id)) if event.id in self.said else None
+            return self._delete(self.said.pop(event.id)) if event.id in self.said else None
         self.latest[event.type] = event
         if event.id:
             self.event_ids.add((event.type, event.id))
@@ -137,7 +139,7 @@ class Transcript:
         start, end = self.seconds(utterance.start), self.seconds(utterance.end)
         self.speakers.add(utterance.speaker)
         old = self.said.get(utterance.id)
-        time, position = old.place if old else (self._latest_start, record.position)
+        time, position = self._remove(old) if old else (self._latest_start, record.position)
         if start is not None:
             time = start if self.ended_at is None else min(start, self.ended_at)
         self._latest_start = max(self._latest_start, time)
@@ -147,6 +149,7 @@ class Transcript:
             arrived=old.arrived if old else record.arrived,
             id=utterance.id,
             speaker=self.name_of(utterance.speaker),
+            named=utterance.speaker,
             text=self._language.read(utterance.text),
             start=start,
             end=end,
@@ -157,7 +160,18 @@ class Transcript:
             source=utterance.model_dump_json(exclude_unset=True).encode(),
             changed=record.seq,
         )
-        return min(self._remove(old), self._insert(said)) if old else self._insert(said)
+        return min(old.place, self._insert(said)) if old else self._insert(said)
+
+    def _delete(self, said: Said) -> Place:
+        earliest = self._remove(said)
+        if self.info.kind != "forum":
+            return earliest
+        self.info = _without_post(self.info, said.text.raw)
+        for entry in self.entries:
+            if isinstance(entry, Happened) and isinstance(info := entry.event, MeetingInfo):
+                entry.event = _without_post(info, said.text.raw)
+                earliest = earliest if entry.event is info else min(earliest, entry.place)
+        return earliest
 
     def _rename(self, rename: Rename, seq: int) -> Place | None:
         self._names.setdefault(rename.speaker, rename.speaker)
@@ -173,4 +187,23 @@ class Transcript:
 
     def _remove(self, entry: Entry) -> Place:
         del self.entries[bisect_left(self.entries, entry.place, key=_place)]
+        if self.ended_at is None:  # a wrong time that is gone must not go on placing later events
+            self._latest_start = self.entries[-1].place[0] if self.entries else BEGINNING[0]
+            if _last_moment(entry) == self.latest_time > self._latest_start:
+                self.latest_time = max(map(_last_moment, self.entries), default=BEGINNING[0])
         return entry.place
+
+
+def _last_moment(entry: Entry) -> float:
+    return entry.end if isinstance(entry, Said) and entry.end is not None else entry.place[0]
+
+
+def anchor_without(anchor: str, post: str) -> str:
+    """A thread's anchor ends with its opening post, so deleting that post must cut it from there too."""
+    rest = anchor.removesuffix(post)
+    return rest.rstrip() if rest != anchor and not rest[-1:].strip() else anchor
+
+
+def _without_post(info: MeetingInfo, post: str) -> MeetingInfo:
+    anchor = info.anchor and anchor_without(info.anchor, post)
+    return info if anchor == info.anchor else info.model_copy(update={"anchor": anchor})

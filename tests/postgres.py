@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import psutil
 import psycopg
 
 
@@ -20,9 +19,6 @@ class Postgres:
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return self._url(name)
-
-    def process(self):
-        return psutil.Process(int(Path(self._folder, "data", "postmaster.pid").read_text().split()[0]))
 
     def _url(self, name):
         return f"postgresql://monitor@/{name}?host={self._folder}"

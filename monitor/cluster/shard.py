@@ -2,14 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from monitor.engine import Engine
-from monitor.events import Event, Role
+from monitor.events import Role
 from monitor.server.logs import log_as_json
-from monitor.server.meetings import News, T
+from monitor.server.meetings import Batch, News, T
 from monitor.server.rooms import Rooms
 from monitor.server.workers import import_slow_libraries
 from monitor.settings import Settings
@@ -34,23 +34,31 @@ class _Follower:
     has_news: asyncio.Event = field(default_factory=asyncio.Event)
     seen_at: float = field(default_factory=time.monotonic)
 
+    def follows(self, meeting: str) -> bool:
+        return self.follows_all or meeting in self.meetings
+
 
 class Shard:
-    def __init__(self, name: str, settings: Settings) -> None:
+    def __init__(self, number: int, settings: Settings) -> None:
         log_as_json(settings.log_level)
         store = Store(settings.store)
-        store.claim(name)  # from here on, an earlier copy of this actor cannot write
-        self._rooms = Rooms(settings, store, Toolkit(settings), self._tell)
+        store.claim(f"shard-{number}")  # from here on, an earlier copy of this actor cannot write
+        self._rooms = Rooms(
+            settings, store, Toolkit(settings), self._tell, lambda id: store.placements.of(id) == number
+        )
         self._followers: dict[str, _Follower] = {}
         self._housekeeping = asyncio.ensure_future(self._rooms.keep_house())
         import_slow_libraries()
 
-    async def submit(self, gateway: str, meeting: str, events: Sequence[Event], live: bool) -> Update:
-        update = await self._rooms.submit(meeting, events, live)
-        # The gateway has the update in this answer, which saves it a poll.
-        if follower := self._followers.get(gateway):
-            follower.news = [item for item in follower.news if item[1] is not update]
-        return update
+    async def submit(self, gateway: str, meeting: str, batch: Batch) -> tuple[Update, bool]:
+        """Also whether a poll has told the gateway of the update. If not, this answer does, which saves a poll."""
+        follower = self._followers.get(gateway)
+        update = await self._rooms.submit(meeting, batch)
+        if follower is None or not follower.follows(meeting):
+            return update, False
+        queued = len(follower.news)
+        follower.news = [item for item in follower.news if item[1] is not update]
+        return update, len(follower.news) == queued
 
     async def inspect(self, meeting: str, look: Callable[[Engine], T]) -> T:
         return await self._rooms.inspect(meeting, look)
@@ -67,8 +75,8 @@ class Shard:
     async def announce(self, meeting: str, text: str) -> None:
         self._rooms.announce(meeting, text)
 
-    async def delete(self, meeting: str) -> None:
-        await self._rooms.delete(meeting)
+    async def delete(self, meeting: str, unchanged_since: float | None) -> None:
+        await self._rooms.delete(meeting, unchanged_since)
 
     async def poll(self, gateway: str, follows_all: bool) -> tuple[list[tuple[str, News]] | None, int]:
         """The gateway's news, once there is some, or None if it was not known. Also how many meetings are loaded."""
@@ -90,6 +98,6 @@ class Shard:
         for gateway, follower in list(self._followers.items()):
             if len(follower.news) >= MAX_QUEUED_NEWS or time.monotonic() - follower.seen_at > FORGOTTEN_AFTER_SECONDS:
                 del self._followers[gateway]
-            elif follower.follows_all or meeting in follower.meetings:
+            elif follower.follows(meeting):
                 follower.news.append((meeting, news))
                 follower.has_news.set()

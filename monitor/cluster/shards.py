@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
@@ -10,8 +10,9 @@ from monitor.cluster.actors import cluster_size, lasting_actor, own_errors
 from monitor.cluster.shard import Shard
 from monitor.engine import Engine
 from monitor.errors import Busy
-from monitor.events import Event, Role
-from monitor.server.meetings import Fate, T, Tell
+from monitor.events import Role
+from monitor.server.meetings import Batch, Fate, T, Tell
+from monitor.server.workers import quickly
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.toolkit import Toolkit
@@ -42,9 +43,10 @@ class Shards:
         self._tasks: set[asyncio.Task[None]] = set()
         self._surveying = asyncio.Lock()
 
-    async def submit(self, meeting: str, events: Sequence[Event], live: bool) -> Update:
-        update: Update = await self._call(meeting, "submit", self._name, meeting, events, live)
-        if update.is_news:
+    async def submit(self, meeting: str, batch: Batch) -> Update:
+        answer: tuple[Update, bool] = await self._call(meeting, "submit", self._name, meeting, batch)
+        update, is_told = answer
+        if update.is_news and not is_told:
             self._tell(meeting, update)
         return update
 
@@ -68,8 +70,8 @@ class Shards:
 
         self._start(announce())
 
-    async def delete(self, meeting: str) -> None:
-        await self._call(meeting, "delete", meeting)
+    async def delete(self, meeting: str, unchanged_since: float | None) -> None:
+        await self._call(meeting, "delete", meeting, unchanged_since)
 
     def count_loaded(self) -> int:
         return sum(self._loaded.values())
@@ -94,7 +96,7 @@ class Shards:
         if (number := self._places.get(meeting)) is None:
             if not self._cpus:
                 await self._survey()
-            number = await asyncio.to_thread(self._store.placements.settle, meeting, self._cpus)
+            number = await quickly(self._store.placements.settle, meeting, self._cpus)
             if number >= len(self._actors):
                 await self._survey()
             if len(self._places) >= REMEMBERED_PLACES:
@@ -105,17 +107,19 @@ class Shards:
     async def _survey(self) -> None:
         async with self._surveying:
             with own_errors():
-                cpus = await asyncio.to_thread(cluster_size, "CPU")
-                in_use = await asyncio.to_thread(self._store.placements.count_shards)
+                cpus = await quickly(cluster_size, "CPU")
+                in_use = await quickly(self._store.placements.count_shards)
                 for number in range(len(self._actors), max(cpus, in_use)):
-                    self._actors.append(await asyncio.to_thread(self._find, f"shard-{number}"))
+                    self._actors.append(await quickly(self._find, number))
                     self._start(self._listen(number))
             self._cpus = cpus
         if not cpus:
             raise Busy("the cluster has no worker with a CPU")
 
-    def _find(self, name: str) -> Any:
-        return lasting_actor(Shard, name, name, self._settings, num_cpus=SHARD_CPUS, max_concurrency=MAX_CALLS)
+    def _find(self, number: int) -> Any:
+        return lasting_actor(
+            Shard, f"shard-{number}", number, self._settings, num_cpus=SHARD_CPUS, max_concurrency=MAX_CALLS
+        )
 
     async def _listen(self, number: int) -> None:
         while True:

@@ -1,6 +1,5 @@
 """Who may do what: the admin token, workspace tokens, and links that give one role in one meeting."""
 
-import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
@@ -14,6 +13,7 @@ from monitor.errors import Forbidden, Unauthorized
 from monitor.events import Role
 from monitor.plugin import ADMIN, Access
 from monitor.server.hub import Hub
+from monitor.server.workers import quickly
 from monitor.settings import Settings
 from monitor.store.tokens import Tokens
 from monitor.workspaces import within, workspace_of
@@ -71,7 +71,7 @@ async def _identify(connection: HTTPConnection) -> Access:
     chosen = hub.settings.token
     if token and chosen and secrets.compare_digest(token.encode(), chosen.get_secret_value().encode()):
         return ADMIN
-    if token and (access := await asyncio.to_thread(hub.store.tokens.find, token)):
+    if token and (access := await quickly(hub.store.tokens.find, token)):
         return access
     raise Unauthorized("send a valid token, as Authorization: Bearer TOKEN")
 

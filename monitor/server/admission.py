@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from monitor.errors import Busy, TooFast
+from monitor.errors import Busy, TooFast, TooLarge
 from monitor.plugin import Access
 from monitor.settings import Limits
 
@@ -66,6 +66,8 @@ class Admission:
         """Each event books its sender a little of the future, which may run `BURST_SECONDS` ahead."""
         if access.role != "admin":
             sender, rate = f"link {access.link}", self._limits.link_events_per_second
+            if events > rate * BURST_SECONDS:
+                raise TooLarge(f"a link can send at most {rate * BURST_SECONDS:,} events in one message")
         elif access.workspace:
             sender, rate = f"workspace {access.workspace}", self._limits.workspace_events_per_second
         else:

@@ -36,6 +36,13 @@ class DurableMeeting:
         """The meeting's clock: its latest time, plus the silence since. It starts with the first utterance."""
         return 0 if self.engine.now is None else self.engine.now + max(0, time.time() - self._clock_set_at)
 
+    def due(self) -> float | None:
+        """When it needs tending, in Unix time: for a deadline, or at once for a refold."""
+        if self.engine.is_stale:
+            return time.time()
+        deadline = self.engine.deadline()
+        return None if deadline is None else time.time() + deadline - self.clock()
+
     def size_of(self, events: Sequence[Event]) -> int:
         """About how many ordinary utterances' work it is to accept these."""
         characters = sum(len(event.text) for event in events if isinstance(event, Utterance))
@@ -48,11 +55,11 @@ class DurableMeeting:
             self._check_room_in_workspace()
         self.is_sound = False
         change = engine.accept(fresh, round(self.clock(), 3) if live else None, REFOLD_BUDGET)
-        if change.update.seq > change.update.after:
-            self._store.commit(self._id, change, engine.bookmark, summary_of(engine))
-        self.is_sound = True
         if engine.now != before:
             self._clock_set_at = arrival
+        if change.update.seq > change.update.after:
+            self._store.commit(self._id, change, engine.bookmark, summary_of(engine), self.due())
+        self.is_sound = True
         return change.update
 
     def _check_room_in_workspace(self) -> None:

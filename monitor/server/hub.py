@@ -6,7 +6,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
 import orjson
@@ -14,15 +14,16 @@ import orjson
 from monitor.alerts import FiledAlert
 from monitor.analyzer import Json
 from monitor.engine import Engine
-from monitor.errors import BadInput, Forbidden, MonitorError, TooLarge
+from monitor.errors import BadInput, Forbidden, MonitorError, NotFound, TooLarge
 from monitor.events import Event, Role
-from monitor.parsing import parse_events
+from monitor.parsing import parse_events, revalidate
 from monitor.plugin import ADMIN, Access
 from monitor.server.admission import Admission
-from monitor.server.meetings import Fate, Meetings, News, T, Tell
+from monitor.server.meetings import Batch, Fate, Meetings, News, T, Tell
 from monitor.server.metrics import Metrics
 from monitor.server.rooms import Rooms
 from monitor.server.viewer import Viewer
+from monitor.server.workers import quickly
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.toolkit import Toolkit
@@ -74,8 +75,8 @@ class Hub:
             if len(events) <= PARSED_ON_THE_LOOP:
                 parsed = self._parse(events, access)
             else:
-                parsed = await asyncio.to_thread(self._parse, events, access)
-            update = await self.meetings.submit(meeting, parsed, live)
+                parsed = await quickly(self._parse, events, access)
+            update = await self.meetings.submit(meeting, Batch(parsed, live, may_create=access.meeting is None))
         self.metrics.events.inc(len(events))
         return update
 
@@ -111,29 +112,29 @@ class Hub:
         self.meetings.announce(meeting, orjson.dumps({"type": "status", "topic": topic, "status": status}).decode())
 
     async def alerts_after(self, position: int, limit: int = 100) -> list[FiledAlert]:
-        return await asyncio.to_thread(self.store.alerts_after, position, limit)
+        return await quickly(self.store.alerts_after, position, limit)
 
     async def last_alert_position(self) -> int:
-        return await asyncio.to_thread(self.store.last_alert_position)
+        return await quickly(self.store.last_alert_position)
 
     def report(self, plugin: str, problem: str | None) -> None:
         self.problems[plugin] = problem
 
     async def load(self, key: str) -> Any:
-        return await asyncio.to_thread(self.store.load_state, key)
+        return await quickly(self.store.load_state, key)
 
     async def save(self, key: str, value: Any) -> None:
-        await asyncio.to_thread(self.store.save_state, key, value)
+        await quickly(self.store.save_state, key, value)
 
-    async def delete(self, meeting: str) -> None:
+    async def delete(self, meeting: str, unchanged_since: float | None = None) -> None:
         check_meeting_id(meeting)
-        links = await asyncio.to_thread(self.store.tokens.of, meeting)
-        await self.meetings.delete(meeting)
+        links = await quickly(self.store.tokens.of, meeting)
+        await self.meetings.delete(meeting, unchanged_since)
         self._revoked.update(access.link for access in links)
         log.info("Meeting %s was deleted", meeting)
 
     async def revoke(self, meeting: str | None, link: str) -> None:
-        await asyncio.to_thread(self.store.tokens.revoke, meeting, link)
+        await quickly(self.store.tokens.revoke, meeting, link)
         self._shut_out([link])
 
     async def keep_checking_tokens(self) -> None:
@@ -145,13 +146,15 @@ class Hub:
             in_use, self._sending = {link for link in (*self._sending, *watching) if link}, set()
             if in_use:
                 with _logged("Tokens could not be checked"):
-                    self._shut_out(in_use - await asyncio.to_thread(self.store.tokens.existing, in_use))
+                    self._shut_out(in_use - await quickly(self.store.tokens.existing, in_use))
 
     async def keep_expiring(self) -> None:
         while days := self.settings.retention_days:
             with _logged("Old meetings could not be deleted"):
-                for meeting in await asyncio.to_thread(self.store.unchanged_since, time.time() - days * 86_400):
-                    await self.delete(meeting)
+                cutoff = time.time() - days * 86_400
+                for meeting in await quickly(self.store.unchanged_since, cutoff):
+                    with suppress(NotFound):  # it has been used or deleted meanwhile
+                        await self.delete(meeting, cutoff)
             await asyncio.sleep(EXPIRY_CHECK_SECONDS)
 
     def _shut_out(self, links: Iterable[str]) -> None:
@@ -170,7 +173,7 @@ class Hub:
         for event in events:
             if access.role not in event.senders:
                 raise Forbidden(f"a {access.role} link cannot send {event.type} events")
-        return [event.sent_by(access.link, access.name) for event in events]
+        return [revalidate(event.sent_by(access.link, access.name)) for event in events]
 
     def _publish(self, meeting: str, news: News) -> None:
         viewers = self._viewers.get(meeting, ())

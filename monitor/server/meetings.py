@@ -1,6 +1,7 @@
 """Where a hub's meetings run: in its own process, or on a cluster."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol, TypeVar
 
@@ -9,6 +10,15 @@ from monitor.events import Event, Role
 from monitor.update import Update
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    events: Sequence[Event]
+    live: bool = True
+    """Whether an utterance with no time is given its time of arrival."""
+    may_create: bool = True
+    """False for links, or a message in flight could bring a deleted meeting back."""
 
 
 class Fate(Enum):
@@ -25,7 +35,7 @@ Tell = Callable[[str, News], None]
 class Meetings(Protocol):
     """Whatever happens to a meeting is passed to the `Tell` that this was made with."""
 
-    async def submit(self, meeting: str, events: Sequence[Event], live: bool) -> Update: ...
+    async def submit(self, meeting: str, batch: Batch) -> Update: ...
 
     async def inspect(self, meeting: str, look: Callable[[Engine], T]) -> T: ...
 
@@ -37,7 +47,7 @@ class Meetings(Protocol):
 
     def announce(self, meeting: str, text: str) -> None: ...
 
-    async def delete(self, meeting: str) -> None: ...
+    async def delete(self, meeting: str, unchanged_since: float | None) -> None: ...
 
     def count_loaded(self) -> int: ...
 

@@ -1,6 +1,7 @@
 """What HTTP and the websocket have in common: a message of events in, and a receipt or a refusal out."""
 
 import asyncio
+from contextlib import ExitStack
 
 import orjson
 from fastapi import Request, Response
@@ -27,9 +28,11 @@ async def take_message(hub: Hub, meeting: str, message: str | bytes, access: Acc
 
 async def read_body(request: Request, limit: int = MAX_MESSAGE_BYTES) -> bytes:
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        _check_size(len(body), limit)
+    with ExitStack() as waiting:
+        async for chunk in request.stream():
+            body += chunk
+            _check_size(len(body), limit)
+            waiting.enter_context(request.app.state.hub.admission.bytes.carrying(len(chunk)))
     return bytes(body)
 
 

@@ -3,16 +3,16 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any
 
 from monitor.engine import Engine
 from monitor.errors import MonitorError, NotFound
-from monitor.events import Event, Tick
+from monitor.events import Tick
 from monitor.server.durable import DurableMeeting
-from monitor.server.meetings import T, Tell
-from monitor.server.workers import work
+from monitor.server.meetings import Batch, T, Tell
+from monitor.server.workers import quickly, work
 from monitor.update import Update
 
 RETRY_SECONDS = 5
@@ -31,8 +31,8 @@ class Room:
         self._timer: asyncio.TimerHandle | None = None
         self.used_at = time.monotonic()
 
-    async def submit(self, events: Sequence[Event], live: bool) -> Update:
-        return await self._finish(self._submit(events, live))
+    async def submit(self, batch: Batch) -> Update:
+        return await self._finish(self._submit(batch))
 
     async def inspect(self, look: Callable[[Engine], T]) -> T:
         """Run `look` in a thread, once every correction has been refolded. The meeting waits meanwhile."""
@@ -49,12 +49,11 @@ class Room:
 
     @property
     def is_loaded(self) -> bool:
-        return self._meeting is not None
+        return self._meeting is not None and self._meeting.engine.seq > 0
 
     def release(self, idle_seconds: float) -> bool:
         """Let go of the analyzers' state, if unused for so long. A deadline that is due loads it again."""
-        is_empty = self._meeting is not None and self._meeting.engine.seq == 0
-        if not self._jobs and (is_empty or time.monotonic() - self.used_at >= idle_seconds):
+        if not self._jobs and (not self.is_loaded or time.monotonic() - self.used_at >= idle_seconds):
             self._meeting = None
         return self._meeting is None
 
@@ -67,25 +66,27 @@ class Room:
             await asyncio.wait(self._jobs)
         self._cancel_timer()
 
-    async def _submit(self, events: Sequence[Event], live: bool) -> Update:
+    async def _submit(self, batch: Batch) -> Update:
         async with self._turn() as meeting:
-            return await self._accept(meeting, events, live)
+            if meeting.engine.seq == 0 and not batch.may_create:
+                raise NotFound(f"there is no meeting {self.id}")
+            return await self._accept(meeting, batch)
 
     async def _inspect(self, look: Callable[[Engine], T]) -> tuple[T] | None:
         async with self._turn() as meeting:
             if meeting.engine.seq == 0:
                 raise NotFound(f"there is no meeting {self.id}")
             if meeting.engine.is_stale:
-                await self._accept(meeting, [])
-            return None if meeting.engine.is_stale else (await asyncio.to_thread(look, meeting.engine),)
+                await self._accept(meeting, Batch([]))
+            return None if meeting.engine.is_stale else (await quickly(look, meeting.engine),)
 
     async def _peek(self, look: Callable[[Engine], T]) -> T:
         async with self._turn() as meeting:
-            return await asyncio.to_thread(look, meeting.engine)
+            return await quickly(look, meeting.engine)
 
     async def _discard(self, delete: Callable[[], None]) -> None:
         async with self._lock:
-            await asyncio.to_thread(delete)
+            await quickly(delete)
             self._meeting = None
             self._cancel_timer()
 
@@ -96,13 +97,13 @@ class Room:
                 deadline = meeting.engine.deadline()
                 is_due = deadline is not None and deadline <= meeting.clock()
                 if is_due or meeting.engine.is_stale:
-                    await self._accept(meeting, [Tick(time=meeting.clock())] if is_due else [])
+                    await self._accept(meeting, Batch([Tick(time=meeting.clock())] if is_due else []))
         except MonitorError as error:
             log.warning("Meeting %s: %s", self.id, error)
-            self._tend_in(RETRY_SECONDS)
+            self.tend_in(RETRY_SECONDS)
 
-    async def _accept(self, meeting: DurableMeeting, events: Sequence[Event], live: bool = True) -> Update:
-        update = await work(meeting.size_of(events), lambda: meeting.accept(events, live))
+    async def _accept(self, meeting: DurableMeeting, batch: Batch) -> Update:
+        update = await work(meeting.size_of(batch.events), lambda: meeting.accept(batch.events, batch.live))
         if update.is_news:
             self._tell(self.id, update)
         return update
@@ -122,12 +123,10 @@ class Room:
         if not meeting.is_sound:
             return
         self._cancel_timer()
-        if meeting.engine.is_stale:
-            self._tend_in(0)
-        elif (deadline := meeting.engine.deadline()) is not None:
-            self._tend_in(deadline - meeting.clock())
+        if (due := meeting.due()) is not None:
+            self.tend_in(due - time.time())
 
-    def _tend_in(self, seconds: float) -> None:
+    def tend_in(self, seconds: float) -> None:
         def tend() -> None:
             self._timer = None
             self._start(self._tend())

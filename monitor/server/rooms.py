@@ -1,16 +1,17 @@
 """The meetings that run in this process."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable
 from functools import partial
 
 from monitor.engine import Engine
 from monitor.errors import Busy
-from monitor.events import Event, Role
+from monitor.events import Role
 from monitor.server.durable import DurableMeeting
-from monitor.server.meetings import Fate, T, Tell
+from monitor.server.meetings import Batch, Fate, T, Tell
 from monitor.server.room import Room
-from monitor.server.workers import work
+from monitor.server.workers import quickly, work
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.toolkit import Toolkit
@@ -23,15 +24,22 @@ SWEEP_SECONDS = 10
 
 
 class Rooms:
-    def __init__(self, settings: Settings, store: Store, toolkit: Toolkit, tell: Tell) -> None:
+    def __init__(
+        self, settings: Settings, store: Store, toolkit: Toolkit, tell: Tell, owns: Callable[[str], bool] = bool
+    ) -> None:
+        """`owns` says which stored meetings are this process's to tend. It may block."""
+        self._owns = owns
+        self._loading = 0
         self._limits = settings.limits
         self._store = store
         self._toolkit = toolkit
         self._tell = tell
         self._rooms: dict[str, Room] = {}
 
-    async def submit(self, meeting: str, events: Sequence[Event], live: bool) -> Update:
-        return await self._room(meeting).submit(events, live)
+    async def submit(self, meeting: str, batch: Batch) -> Update:
+        if not self._room(meeting).is_loaded:
+            self._make_room()
+        return await self._room(meeting).submit(batch)
 
     async def inspect(self, meeting: str, look: Callable[[Engine], T]) -> T:
         return await self._room(meeting).inspect(look)
@@ -47,16 +55,20 @@ class Rooms:
     def announce(self, meeting: str, text: str) -> None:
         self._tell(meeting, text)
 
-    async def delete(self, meeting: str) -> None:
-        await self._room(meeting).discard(partial(self._store.delete, meeting))
+    async def delete(self, meeting: str, unchanged_since: float | None) -> None:
+        await self._room(meeting).discard(partial(self._store.delete, meeting, unchanged_since))
         self._tell(meeting, Fate.DELETED)
 
     def count_loaded(self) -> int:
         return len(self._loaded())
 
     async def keep_house(self) -> None:
+        for meeting, due in (await quickly(self._store.due)).items():
+            if await quickly(self._owns, meeting):
+                self._room(meeting).tend_in(due - time.time())
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
+            await quickly(self._store.finish_purge)
             self.sweep(IDLE_SECONDS)
 
     def sweep(self, idle_seconds: float) -> None:
@@ -73,14 +85,25 @@ class Rooms:
         return self._rooms[meeting]
 
     async def _load(self, meeting: str) -> DurableMeeting:
-        loaded, limits = self._loaded(), self._limits
-        if len(loaded) >= limits.meetings_in_memory:
-            least_used = min(loaded, key=lambda room: room.used_at)
-            if not least_used.release(EVICTED_AFTER_SECONDS):
-                raise Busy(f"the server has its limit of {limits.meetings_in_memory:,} meetings in use")
-        stored = await asyncio.to_thread(self._store.load, meeting)
-        restore = partial(DurableMeeting, meeting, self._store, stored, self._toolkit, limits.meetings_per_workspace)
-        return await work(len(stored.records) if stored else 0, restore)
+        stored = await quickly(self._store.load, meeting)
+        build = partial(
+            DurableMeeting, meeting, self._store, stored, self._toolkit, self._limits.meetings_per_workspace
+        )
+        if stored is None:
+            return await work(0, build)
+        self._make_room()
+        self._loading += 1
+        try:
+            return await work(len(stored.records), build)
+        finally:
+            self._loading -= 1
+
+    def _make_room(self) -> None:
+        loaded, most = self._loaded(), self._limits.meetings_in_memory
+        if len(loaded) + self._loading >= most:
+            least_used = min(loaded, key=lambda room: room.used_at, default=None)
+            if least_used is None or not least_used.release(EVICTED_AFTER_SECONDS):
+                raise Busy(f"the server has its limit of {most:,} meetings in use")
 
     def _loaded(self) -> list[Room]:
         return [room for room in self._rooms.values() if room.is_loaded]

@@ -22,6 +22,7 @@ PRAGMAS = (
     "foreign_keys=ON",
     "secure_delete=ON",  # deleted text is overwritten
 )
+PURGE_WAIT_MS, WRITE_WAIT_MS = 20, 5000
 ADVISORY_LOCK = 0x6D6D6F6E
 
 Location = Path | str
@@ -69,6 +70,7 @@ class Database:
         self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
         self._lease: tuple[str, str] | None = None
         self.last_write_failed = False
+        self.owes_purge = self.is_sqlite  # the last run may have been killed before one
         try:
             self._migrate()
         except DatabaseError as error:
@@ -109,11 +111,18 @@ class Database:
         self._lease = name, holder
 
     def purge(self) -> None:
-        """Empty SQLite's write-ahead log, which still holds what has just been deleted."""
+        """Empty SQLite's write-ahead log, which still holds what has just been deleted.
+
+        A long read or a full disk prevents it, and it is then owed: waiting here would hold up every writer.
+        """
+        self.owes_purge = self.is_sqlite
         if self.is_sqlite:
-            # On a full disk this fails. The deletion stands, and the next checkpoint clears the log.
             with suppress(OperationalError), self._writer, self._engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={PURGE_WAIT_MS}")
+                try:
+                    self.owes_purge = bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
+                finally:
+                    connection.exec_driver_sql(f"PRAGMA busy_timeout={WRITE_WAIT_MS}")
 
     def close(self) -> None:
         self._engine.dispose()

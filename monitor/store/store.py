@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import orjson
@@ -21,7 +22,7 @@ from monitor.store.database import Database, Location
 from monitor.store.overview import Overview
 from monitor.store.placements import Placements
 from monitor.store.tokens import Tokens
-from monitor.transcript import Record
+from monitor.transcript import Record, anchor_without
 from monitor.workspaces import workspace_of
 
 MAX_RECALLED = 500
@@ -80,10 +81,28 @@ class Store:
         with self._database.reading() as connection:
             return list(connection.scalars(select(tables.meetings.c.id).where(tables.meetings.c.updated < moment)))
 
-    def commit(self, meeting: str, change: Change, bookmark: Bookmark, summary: Json) -> None:
+    def due(self) -> dict[str, float]:
+        """When each meeting that has a deadline or an unfinished refold needs tending, in Unix time."""
+        meetings = tables.meetings.c
+        with self._database.reading() as connection:
+            return {
+                row.id: row.due for row in connection.execute(select(meetings.id, meetings.due).where(meetings.due > 0))
+            }
+
+    def finish_purge(self) -> None:
+        if self._database.owes_purge:
+            self._database.purge()
+
+    def commit(self, meeting: str, change: Change, bookmark: Bookmark, summary: Json, due: float | None = None) -> None:
         """All of a change or none of it, so that a restart finds the alerts of every event in the log."""
         now = time.time()
-        row = {"updated": now, "bookmark": bookmark, "summary": _searchable(summary), "ended": summary["ended"]}
+        row = {
+            "updated": now,
+            "bookmark": bookmark,
+            "summary": _searchable(summary),
+            "ended": summary["ended"],
+            "due": due,
+        }
         deleted = [record.event.id for record in change.records if isinstance(record.event, Delete)]
         with self._database.writing() as connection:
             if bookmark.seq == 1:
@@ -94,10 +113,9 @@ class Store:
                 connection.execute(_UPDATE_MEETING, {"meeting": meeting, **row})
             if change.records:
                 connection.execute(_INSERT_EVENTS, [_event_row(meeting, record) for record in change.records])
-            if deleted:
-                _erase_from_old_anchors(
-                    connection, meeting, [t for id in deleted for t in _erase(connection, meeting, id)]
-                )
+            texts = [text for id in deleted for text in _erase(connection, meeting, id)]
+            if texts and summary["kind"] == "forum":
+                _erase_from_anchors(connection, meeting, texts)
             if change.update.alerts:
                 self._database.exclude_others(connection)  # sinks rely on positions becoming visible in order
             for item in change.alerts:
@@ -152,9 +170,11 @@ class Store:
         with self._database.reading() as connection:
             return max(0, connection.scalar(select(func.max(tables.alerts.c.position))) or 0)
 
-    def delete(self, meeting: str) -> None:
+    def delete(self, meeting: str, unchanged_since: float | None = None) -> None:
+        query = delete(tables.meetings).filter_by(id=meeting)
+        query = query if unchanged_since is None else query.where(tables.meetings.c.updated < unchanged_since)
         with self._database.writing() as connection:
-            if not connection.execute(delete(tables.meetings).filter_by(id=meeting)).rowcount:
+            if not connection.execute(query).rowcount:
                 raise NotFound(f"there is no meeting {meeting}")
         self._database.purge()
 
@@ -216,13 +236,11 @@ def _erase(connection: Connection, meeting: str, utterance: str) -> list[str]:
     return [row.body["text"] for row in rows]
 
 
-def _erase_from_old_anchors(connection: Connection, meeting: str, texts: list[str]) -> None:
-    """A thread's anchor ends with its opening post."""
-    others = select(tables.events).filter_by(meeting=meeting, utterance=None).order_by("position")
-    for row in [row for row in connection.execute(others) if "anchor" in row.body][:-1]:
-        anchor = row.body["anchor"] or ""
-        if quoted := max(filter(anchor.endswith, texts), key=len, default=""):
-            body = row.body | {"anchor": anchor.removesuffix(quoted)}
+def _erase_from_anchors(connection: Connection, meeting: str, texts: list[str]) -> None:
+    for row in connection.execute(select(tables.events).filter_by(meeting=meeting, utterance=None)).all():
+        anchor = row.body["type"] == "meeting" and row.body.get("anchor")
+        if anchor and (rest := reduce(anchor_without, texts, anchor)) != anchor:
+            body = row.body | {"anchor": rest}
             connection.execute(update(tables.events).filter_by(meeting=meeting, position=row.position), {"body": body})
 
 

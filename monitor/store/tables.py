@@ -21,6 +21,7 @@ meetings = Table(
     Column("bookmark", JSON, nullable=False),
     Column("summary", JSON, nullable=False),
     Column("ended", Boolean, nullable=False),
+    Column("due", Double),
     Index("meetings_by_update", "updated"),
     Index("meetings_by_workspace", "workspace"),
 )

@@ -1,7 +1,9 @@
 """A Ray cluster of several nodes on this machine, with gateways."""
 
 import os
+import sys
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
@@ -41,4 +43,9 @@ def nodes(database):
         from ray.cluster_utils import Cluster  # it reads the environment on import
 
         cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 0, **NODE})
-        yield Nodes(cluster, database, folder)  # the processes end with the namespace
+        try:
+            yield Nodes(cluster, database, folder)  # the processes end with the namespace
+        except BaseException:
+            for log in Path(folder).glob("ray/session_latest/logs/worker*.err"):
+                print(log.read_text()[-1500:], file=sys.stderr)
+            raise

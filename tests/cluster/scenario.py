@@ -75,7 +75,7 @@ def shards_in_use(database):
 
 def check_routes_that_cross_processes(one, other):
     path = f"/api/meetings/{MEETINGS[0]}"
-    for rest in ("/graphs/turns.graphml", "/recurrence", "/alignment.csv", "/export/html", "/moments"):
+    for rest in ("/graphs/turns.graphml", "/recurrence", "/alignment.csv", "/export/report.html", "/moments"):
         assert one.http.get(path + rest).is_success, rest
     for route in ("/api/plugins", "/api/forums", "/api/meetings", "/api/board", "/api/queue", "/api/series"):
         assert one.http.get(route).is_success, route

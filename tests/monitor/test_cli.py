@@ -78,3 +78,14 @@ def test_the_models_runtime_keeps_no_telemetry(tmp_path):
     environment |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "HF_HOME": HF_HOME}
     run("analyze", DEMO / "forum-thread.jsonl", env=environment)
     assert list(tmp_path.rglob("Microsoft")) == []
+
+
+def test_a_server_loads_no_library_that_only_reports_need(tmp_path):
+    code = (
+        "import asyncio, sys; from monitor import Settings; from monitor.server import running\n"
+        "async def main():\n"
+        "    async with running(Settings(model='none', port=0, data=sys.argv[1])): print(*sys.modules)\n"
+        "asyncio.run(main())"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True).split()
+    assert not {"sklearn", "scipy.stats", "faster_whisper", "ray"} & set(loaded)

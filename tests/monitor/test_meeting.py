@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from monitor import BadInput
+from monitor import BadInput, Meeting, Settings
 from monitor.errors import Conflict, NotFound
 from monitor.testing import AnalyzerContract
 from tests.monitor.toys import NO_MODEL, Pets, Timer, talk, toy_meeting
@@ -121,6 +121,26 @@ def test_erasing_a_speaker_deletes_their_words_under_every_name():
     batch = toy_meeting()
     batch.feed_all(events)
     assert texts(fed(events)) == texts(batch) == ["two"]
+
+
+def test_an_erasure_takes_drafts_and_old_names_and_is_safe_to_send_again():
+    erase = {"type": "erase", "id": "e", "speaker": "S1"}
+    before = [{"text": "one", "speaker": "S1"}, {"type": "rename", "speaker": "S1", "to": "Ana"}]
+    meeting = fed([*before, {"text": "draft", "speaker": "S1", "final": False}, erase])
+    assert (texts(meeting), meeting.result()["provisional"]) == ([], [])
+    meeting.feed_all([{"text": "two", "speaker": "S1"}, erase])
+    assert texts(meeting) == ["two"]
+
+
+def test_a_corrected_time_does_not_misplace_what_follows():
+    wrong = {"id": "b", "text": "b", "start": 6000}
+    events = [{"text": "a", "start": 0}, wrong, {**wrong, "start": 6, "revision": 1}, {"text": "c"}]
+    assert texts(fed([*events, {"text": "d", "start": 20}])) == ["a", "b", "c", "d"]
+
+
+def test_masking_cannot_put_into_the_log_what_it_could_not_read_back():
+    with pytest.raises(BadInput, match="title"):
+        Meeting(settings=Settings(model="none", mask=True), analyzers=[], title="x" * 993 + " a@b.co")
 
 
 def test_too_many_speakers_are_refused():

@@ -161,11 +161,32 @@ def test_an_empty_batch_creates_no_meeting(store):
     assert store.count() == 0
 
 
-def test_a_deleted_opening_post_leaves_the_anchors_that_it_was_in(store):
+def test_a_deleted_opening_post_leaves_the_anchor_too(store):
     meeting = load(store)
-    accept(meeting, {"type": "meeting", "anchor": "Title\nzebrafish"}, *talk("zebrafish"))
-    accept(meeting, {"type": "delete", "id": "0"}, {"type": "meeting", "anchor": "Title"})
+    accept(meeting, {"type": "meeting", "kind": "forum", "anchor": "Title\nzebrafish"}, *talk("zebrafish", "work"))
+    accept(meeting, {"type": "tick", "time": 1, "anchor": 5})
+    assert accept(meeting, {"type": "delete", "id": "0"}).meeting["anchor"] == "Title"
     assert "zebrafish" not in str(store.events("m"))
+    assert result(load(store)) == result(meeting)
+
+
+@only_sqlite
+def test_words_deleted_during_a_long_read_leave_the_disk_after_it(store, location):
+    meeting = load(store)
+    accept(meeting, *talk("zebrafish"))
+    with closing(sqlite3.connect(location / FILE_NAME, isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM events").fetchall()
+        accept(meeting, {"type": "delete", "id": "0"})
+    store.finish_purge()
+    assert b"zebrafish" not in b"".join(path.read_bytes() for path in location.iterdir())
+
+
+def test_retention_spares_a_meeting_that_has_been_used_meanwhile(store):
+    accept(load(store), *talk("work"))
+    with pytest.raises(MonitorError):
+        store.delete("m", unchanged_since=1e9)
+    assert store.count() == 1
 
 
 def test_any_text_is_kept_as_it_is(store):

@@ -1,10 +1,9 @@
-import asyncio
-
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from monitor.analyzer import Json
 from monitor.server.access import Admin, Holder, TheHub
+from monitor.server.workers import quickly
 
 router = APIRouter(tags=["operations"])
 
@@ -19,7 +18,7 @@ async def health() -> Json:
 async def readiness(hub: TheHub) -> Json:
     """Events can be taken now. It answers 503 while the server is saturated, or the store refuses writes."""
     with hub.admission.messages.carrying(1):
-        await asyncio.to_thread(hub.store.check_writable)
+        await quickly(hub.store.check_writable)
     return {"status": "ready"}
 
 

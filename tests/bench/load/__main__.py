@@ -18,7 +18,7 @@ from monitor.server.summary import summary_of
 from monitor.store import Store
 from monitor.toolkit import Toolkit
 from tests.bench.common import arguments, bare_embedding_seconds, long_meeting, percentile, report
-from tests.bench.load.traffic import open_socket, play, talks
+from tests.bench.load.traffic import begin, open_socket, play, talks
 from tests.support import Server
 
 
@@ -28,12 +28,6 @@ def cpu(server):
 
 def megabytes(server):
     return psutil.Process(server.process.pid).memory_info().rss / 1e6
-
-
-def begin(server, chosen):
-    for talk in chosen:
-        server.send(talk.id, talk.past)
-    return chosen
 
 
 def report_delay(name, outcome, at_most=None):

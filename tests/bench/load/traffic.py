@@ -57,6 +57,12 @@ def talks(data, count, past_seconds, live_seconds, prefix):
     return found
 
 
+def begin(server, chosen):
+    for talk in chosen:
+        server.send(talk.id, talk.past)
+    return chosen
+
+
 def open_socket(server, meeting):
     url = server.socket_url(meeting)
     return connect(url, additional_headers=server.headers(), max_size=None, ping_interval=None, open_timeout=120)

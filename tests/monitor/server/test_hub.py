@@ -6,7 +6,8 @@ import pytest
 from sqlalchemy import event
 
 from monitor import Settings
-from monitor.errors import Busy, TooLarge
+from monitor.errors import BadInput, Busy, NotFound, TooLarge
+from monitor.plugin import Access
 from monitor.server.admission import MAX_WAITING_A_MEETING
 from monitor.server.hub import Hub
 from monitor.server.viewer import MAX_QUEUED
@@ -132,3 +133,32 @@ async def test_retention_deletes_only_old_meetings_and_only_when_set(hub, monkey
     await asyncio.to_thread(eventually, lambda: hub.store.count() == 1)
     expiring.cancel()
     assert [meeting["id"] for meeting in hub.store.meetings()] == ["new"]
+
+
+async def test_a_link_can_neither_bring_a_meeting_back_nor_outgrow_an_id(hub):
+    link = Access("contribute", "m", "0123456789abcdef", "Ana")
+    with pytest.raises(NotFound):
+        await hub.submit("m", talk("work"), link)
+    await hub.submit("m", talk("work"))
+    with pytest.raises(BadInput, match="id"):
+        await hub.submit("m", [{"id": "x" * 490, "text": "work"}], link)
+
+
+async def test_asking_for_meetings_that_do_not_exist_unloads_none(hub, monkeypatch):
+    monkeypatch.setattr("monitor.server.rooms.EVICTED_AFTER_SECONDS", 0)
+    hub = Hub(Settings(limits={"meetings_in_memory": 1}), hub.store, hub.toolkit)
+    await hub.submit("m", talk("work"))
+    with pytest.raises(NotFound):
+        await hub.result("absent")
+    assert hub.meetings.count_loaded() == 1
+
+
+async def test_a_deadline_passes_after_a_restart_with_no_one_watching(hub, monkeypatch):
+    monkeypatch.setattr("monitor.store.store.installed_vocabulary", lambda: hub.toolkit.vocabulary)
+    await hub.submit("m", [*talk("work"), {"type": "bell", "at": 5.5}])
+    await hub.meetings.close()
+    restarted = Hub(NO_MODEL, hub.store, hub.toolkit)
+    housekeeping = asyncio.create_task(restarted.meetings.keep_house())
+    await asyncio.to_thread(eventually, lambda: hub.store.alerts_after(0, 1))
+    housekeeping.cancel()
+    await restarted.meetings.close()

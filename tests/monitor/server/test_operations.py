@@ -52,8 +52,9 @@ def test_metrics_count_alerts_refusals_and_lag(server, meeting_id):
 def test_a_link_past_its_rate_is_told_to_retry(server, meeting_id):
     server.send(meeting_id, talk("work"))
     link = server.link(meeting_id, "contribute", "Ana")
-    server.send(meeting_id, [{"text": "draft", "final": False}] * 5000, link)
-    refused = server.post(meeting_id, {"text": "more"}, link)
+    burst = [{"text": "draft", "final": False}] * 600
+    assert server.post(meeting_id, burst * 2, link).status_code == 413
+    refused = [server.post(meeting_id, burst, link) for _ in range(3)][-1]
     assert (refused.status_code, refused.headers["retry-after"]) == (429, "1")
     server.send(meeting_id, {"text": "others go on"})
 

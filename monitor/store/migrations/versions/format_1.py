@@ -21,6 +21,7 @@ def upgrade() -> None:
         Column("bookmark", JSON, nullable=False),
         Column("summary", JSON, nullable=False),
         Column("ended", Boolean, nullable=False),
+        Column("due", Double),
     )
     op.create_index("meetings_by_update", "meetings", ["updated"])
     op.create_index("meetings_by_workspace", "meetings", ["workspace"])
