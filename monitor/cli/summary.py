@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from monitor import registry
 from monitor.analyzer import Json
-from monitor.cli.terminal import clock
+from monitor.clock import clock
 
 
 def summarise(result: Json) -> Iterator[str]:

@@ -21,11 +21,6 @@ def show_json(value: object) -> None:
     sys.stdout.buffer.flush()
 
 
-def clock(seconds: float) -> str:
-    minutes, second = divmod(int(max(0, seconds)), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
-
-
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     """Yields a function that takes the share done. The bar goes to standard error, if that is a terminal."""

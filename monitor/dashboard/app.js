@@ -71,7 +71,16 @@ function showFailure(root, error, signal) {
     return showSignIn(root, route);
   }
   const way = h("a", { href: address() }, "Back to the start");
-  fill(root, h("div", { class: "card narrow stack" }, h("h1", {}, "This page cannot be shown"), h("p", { class: "problem" }, error.message), way));
+  fill(
+    root,
+    h(
+      "div",
+      { class: "card narrow stack" },
+      h("h1", {}, "This page cannot be shown"),
+      h("p", { class: "problem" }, error.message),
+      way,
+    ),
+  );
   if (error.status === 0) setTimeout(() => leaving.signal === signal && route(), RETRY_MS);
 }
 

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from monitor import registry
 from monitor.analyzer import Json
-from monitor.cli.terminal import clock
+from monitor.clock import clock
 from monitor.cohort.markup import Child, as_html, tag
 from monitor.report.figures import FIGURES, figures_of
 from monitor.report.timeline import timeline

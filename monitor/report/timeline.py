@@ -5,7 +5,7 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from monitor.analyzer import Json
-from monitor.cli.terminal import clock
+from monitor.clock import clock
 from monitor.cohort.markup import tag
 
 WIDTH, LEFT, RIGHT = 860, 84, 850

@@ -10,6 +10,8 @@ from monitor.events import Kind
 from monitor.store import tables
 from monitor.store.database import Database
 
+AnySelect = Select[*tuple[Any, ...]]
+
 _MEETINGS, _ALERTS = tables.meetings.c, tables.alerts.c
 _TITLE, _KIND, _GROUP = (_MEETINGS.summary[name].as_string() for name in ("title", "kind", "group"))
 _SERIES = func.coalesce(_GROUP, _TITLE)
@@ -27,7 +29,7 @@ class Scope:
     """A group, or the title of meetings that have no group."""
     search: str | None = None
 
-    def narrow(self, query: Select[Any]) -> Select[Any]:
+    def narrow(self, query: AnySelect) -> AnySelect:
         for column, wanted in ((_MEETINGS.workspace, self.workspace), (_KIND, self.kind), (_SERIES, self.series)):
             query = query.where(column == wanted) if wanted else query
         if self.search:
@@ -79,7 +81,7 @@ class Overview:
         with self._database.reading() as connection:
             return {row.key.removeprefix(prefix): row.value for row in connection.execute(query)}
 
-    def _rows(self, query: Select[Any], scope: Scope) -> list[Json]:
+    def _rows(self, query: AnySelect, scope: Scope) -> list[Json]:
         with self._database.reading() as connection:
             rows = connection.execute(scope.narrow(query))
             names = [*map(str, rows.keys())]  # orjson refuses SQLAlchemy's subclass of str as a key

@@ -14,6 +14,7 @@ def test_the_panel_compares_rivals_and_the_plot_shows_a_cell(server, meeting_id,
     server.send(meeting_id, talk)
     page = open_page(server.page_url(meeting=meeting_id))
     panel = page.get_by_role("region", name="On the same page")
+    panel.get_by_role("heading").click()
     expect(panel).to_contain_text("Building on each other's ideas")
     panel.get_by_text("Compare the attention").click()
     panel.get_by_label("Rival options").fill("budget, vendor B")
@@ -21,7 +22,7 @@ def test_the_panel_compares_rivals_and_the_plot_shows_a_cell(server, meeting_id,
     expect(panel).to_contain_text("100% of attention")
     expect(panel).to_contain_text("vendor B (0 mentions)")
 
-    panel.get_by_role("link", name="Recurrence plot").click()
+    panel.get_by_role("link", name="Map of shared ideas").click()
     plot, cell = page.get_by_role("application"), page.get_by_role("region", name="Chosen cell")
     page.wait_for_function(INKS, arg=plot.element_handle())
     side = plot.bounding_box()["height"]

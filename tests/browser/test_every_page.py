@@ -38,7 +38,7 @@ def token(server):
     server.send("live", [about, *said, coach, poll, {"type": "note", "text": LONG}], token)
     server.send("over", [about, *said, coach, end], token)
     thread, *posts = read_events(DEMO / "forum-thread.jsonl")
-    server.send("thread", [thread | {"title": f"{thread['title']} {LONG}", "group": LONG}, *posts], token)
+    server.send("thread", [thread | {"group": LONG}, *posts], token)
     server.http.put("/api/scripts", json={"name": LONG, "text": SCRIPT}, headers=server.headers(token))
     return token
 

@@ -14,11 +14,12 @@ def test_the_page_shows_risk_shares_and_graphs(server, meeting_id, open_page):
     expect(overload).to_contain_text("One voice and")
     expect(overload.locator(".scatterlayer path")).to_have_count(1)
     expect(page.get_by_role("region", name="Talk share")).to_contain_text(MARKUP)
+    page.get_by_role("heading", name="Turn-taking and language").click()
     expect(page.get_by_role("img", name="Turn-taking graph")).to_contain_text(MARKUP)
     expect(page.get_by_role("img", name="Language graph")).to_contain_text("topic")
 
     with page.expect_download() as download:
-        page.get_by_role("button", name="GraphML").first.click()
+        page.get_by_role("button", name="whole meeting's graph").first.click()
     assert MARKUP in dict(nx.read_graphml(download.value.path()).nodes(data="label")).values()
 
 

@@ -54,7 +54,8 @@ def test_the_facilitator(empty_server, open_page, tmp_path):
     compact = popup.value
 
     [drift] = (alert for alert in analyze_file(MEETING)[0]["alerts"] if alert["kind"] == "drift")
-    astray = [row["id"] for row in said].index(drift["utterance"]) + 1
+    ids = [row["id"] for row in said]
+    astray = ids.index(drift["utterance"]) + 1
     send(said[:astray])
     for view in (page, compact):
         expect(view.locator("[data-tile=drift]")).to_contain_text("Off topic")
@@ -65,7 +66,7 @@ def test_the_facilitator(empty_server, open_page, tmp_path):
         check_page(view)
     expect(page.locator("#connection")).to_contain_text("lag")
     page.locator(".alert.warning[data-kind=drift] .advice").click()
-    expect(page.locator(".turns .shown")).to_contain_text("off topic")
+    expect(page.locator(".turns .shown")).to_contain_text(said[ids.index(drift["evidence"][0])]["text"])
     click(compact, "Got it")
     expect(page.get_by_text("Nothing needs attention")).to_be_visible()
     compact.close()

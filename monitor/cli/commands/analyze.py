@@ -23,9 +23,9 @@ def command(
     """Analyse transcripts or recordings. A bad file is reported, and the others are still analysed."""
     from monitor.batch import analyze_file
     from monitor.cli.summary import summarise
+    from monitor.report.files import check_html_name, write_html
 
-    if html and html.suffix.lower() not in (".html", ".htm"):  # or `--html a.vtt b.vtt` would overwrite a transcript
-        raise BadInput(f"--html {html}: the name must end in .html")
+    check_html_name(html)
     settings = options.settings_from(config, overrides)
     info = options.info_from(title, kind, agenda, anchor, script)
     failures, reported = 0, []
@@ -46,12 +46,5 @@ def command(
     if html and reported:
         from monitor.report.document import report_html
 
-        _write(html, report_html(reported))
+        write_html(html, report_html(reported))
     raise typer.Exit(1 if failures else 0)
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error

@@ -13,7 +13,10 @@ export function showConnection(state, lagMs = 0) {
   const element = document.getElementById("connection");
   const lag = lagMs < 1000 ? `${Math.ceil(lagMs)} ms` : `${(lagMs / 1000).toFixed(1)} s`;
   const live = lagMs < NOTICEABLE_LAG_MS ? ["connected", `Connected · ${lag} lag`] : ["tag warning", `⚠ ${lag} behind`];
-  const others = { connecting: ["muted", "Connecting…"], reconnecting: ["tag critical", "⚠ Connection lost. Reconnecting…"] };
+  const others = {
+    connecting: ["muted", "Connecting…"],
+    reconnecting: ["tag critical", "⚠ Connection lost. Reconnecting…"],
+  };
   const [style, text] = state === "live" ? live : (others[state] ?? ["tag critical", state]);
   [element.className, element.textContent] = [`small ${style}`, text];
   const isLost = state !== "live" && state !== "connecting";
@@ -71,7 +74,10 @@ export async function watchConnection() {
   const isUnreported = () => performance.now() - reportedAt > 2 * BEAT_MS;
   for (;;) {
     if (isUnreported()) {
-      const state = await timed("healthz", never).then(([, lagMs]) => ["live", lagMs], () => ["reconnecting"]);
+      const state = await timed("healthz", never).then(
+        ([, lagMs]) => ["live", lagMs],
+        () => ["reconnecting"],
+      );
       if (isUnreported()) showConnection(...state);
     }
     await pause(BEAT_MS);

@@ -59,7 +59,10 @@ export function keyedList(parent, keyOf, create, update) {
       if (before.get(key)?.content !== content) update(element, item);
       known.set(key, { element, content });
     }
-    arrange(parent, [...known.values()].map(({ element }) => element));
+    arrange(
+      parent,
+      [...known.values()].map(({ element }) => element),
+    );
   };
 }
 

@@ -21,7 +21,14 @@ export function label(name) {
 }
 
 export const KINDS = { meeting: "Meeting", coaching: "Coaching call", forum: "Forum thread" };
-const ALERT_NAMES = { drift: "Off topic", overload: "Too much at once", dominance: "One voice dominates", pace: "Speaking fast", silence: "Someone is quiet", overrun: "Over time" };
+const ALERT_NAMES = {
+  drift: "Off topic",
+  overload: "Too much at once",
+  dominance: "One voice dominates",
+  pace: "Speaking fast",
+  silence: "Someone is quiet",
+  overrun: "Over time",
+};
 
 export function alertName(kind) {
   return ALERT_NAMES[kind] ?? label(kind);

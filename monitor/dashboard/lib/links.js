@@ -20,7 +20,8 @@ export function outsideLink(url, text) {
 export function copyable(name, text) {
   const attributes = { readonly: true, "aria-label": name, onfocus: () => field.select() };
   const rows = text.split("\n").length;
-  const field = rows > 1 ? h("textarea", { ...attributes, rows, class: "code" }, text) : h("input", { ...attributes, value: text });
+  const field =
+    rows > 1 ? h("textarea", { ...attributes, rows, class: "code" }, text) : h("input", { ...attributes, value: text });
   const copy = async () => {
     field.select();
     if (!navigator.clipboard) return toast("Press Ctrl-C to copy."); // it exists only on HTTPS and localhost

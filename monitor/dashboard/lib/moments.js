@@ -27,9 +27,15 @@ export class Moments {
     this.#loading = new AbortController();
     const signal = AbortSignal.any([this.#loading.signal, this.meeting.signal]);
     try {
-      for await (const { readings, analyzers, ...moment } of streamed(meetingPath(this.meeting.id, "/moments"), { signal })) {
+      for await (const { readings, analyzers, ...moment } of streamed(meetingPath(this.meeting.id, "/moments"), {
+        signal,
+      })) {
         const before = this.#known.at(-1);
-        this.#known.push({ ...moment, readings: { ...before?.readings, ...readings }, analyzers: { ...before?.analyzers, ...analyzers } });
+        this.#known.push({
+          ...moment,
+          readings: { ...before?.readings, ...readings },
+          analyzers: { ...before?.analyzers, ...analyzers },
+        });
         this.onMore();
       }
     } catch (error) {

@@ -10,5 +10,8 @@ import { panelView } from "../views/panel.js";
 export function show(root, { meetingId, access, signal }) {
   const meeting = new LiveMeeting(meetingId, access, signal);
   const panels = [notes, adherence].map((panel) => panelView(panel, meeting));
-  fill(root, h("div", { class: "compact readings" }, meetingHeading(meeting), alertsView(meeting, { brief: true }), panels));
+  fill(
+    root,
+    h("div", { class: "compact readings" }, meetingHeading(meeting), alertsView(meeting, { brief: true }), panels),
+  );
 }

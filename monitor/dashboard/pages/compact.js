@@ -9,5 +9,14 @@ import { meetingHeading } from "../views/meeting-heading.js";
 export function show(root, { meetingId, access, signal }) {
   const meeting = new LiveMeeting(meetingId, access, signal);
   const whole = h("a", { class: "small", href: address({ meeting: meetingId }) }, "Full view");
-  fill(root, h("div", { class: "compact readings" }, meetingHeading(meeting, whole), glanceView(meeting), alertsView(meeting, { brief: true })));
+  fill(
+    root,
+    h(
+      "div",
+      { class: "compact readings" },
+      meetingHeading(meeting, whole),
+      glanceView(meeting),
+      alertsView(meeting, { brief: true }),
+    ),
+  );
 }

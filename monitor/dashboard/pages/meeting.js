@@ -23,8 +23,16 @@ export async function show(root, { meetingId, access, signal }) {
     otherFailuresView(panels, meeting),
     timelineView(meeting),
   );
-  const detail = h("div", { class: "panels" }, panels.map((panel) => panelView(panel, meeting)));
-  fill(root, meetingHeading(meeting, meetingControls(meeting)), h("div", { class: "meeting" }, readings, transcriptView(meeting), detail));
+  const detail = h(
+    "div",
+    { class: "panels" },
+    panels.map((panel) => panelView(panel, meeting)),
+  );
+  fill(
+    root,
+    meetingHeading(meeting, meetingControls(meeting)),
+    h("div", { class: "meeting" }, readings, transcriptView(meeting), detail),
+  );
   // Should the preview fail, the meeting itself is still on its way.
   setTimeout(() => meeting.isLoaded || meeting.preview().catch(() => null), PREVIEW_AFTER_MS);
 }

@@ -12,23 +12,52 @@ const REFRESH_MS = 1000;
 const HOLD_ORDER_MS = 1500;
 const FINISHED_STEP = 20;
 const MOST_FINISHED = 1000;
-const CONCERNS = { critical: `${SIGNS.critical} Urgent`, warning: `${SIGNS.warning} Needs you`, watch: "◐ Watch", fine: "✓ Fine", idle: "○ Idle" };
+const CONCERNS = {
+  critical: `${SIGNS.critical} Urgent`,
+  warning: `${SIGNS.warning} Needs you`,
+  watch: "◐ Watch",
+  fine: "✓ Fine",
+  idle: "○ Idle",
+};
 const needsSomeone = ({ concern }) => concern === "critical" || concern === "warning";
 
 export async function show(root, { access, params, signal }) {
   const [filters, filterValues] = await filtersView(
     "meetings",
     params,
-    h("input", { type: "search", name: "search", placeholder: "Search titles", "aria-label": "Search titles", maxlength: 1000 }),
+    h("input", {
+      type: "search",
+      name: "search",
+      placeholder: "Search titles",
+      "aria-label": "Search titles",
+      maxlength: 1000,
+    }),
     select({ name: "kind", "aria-label": "Kind" }, [["", "All kinds"], ...Object.entries(KINDS)]),
     h("label", { class: "row" }, h("input", { type: "checkbox", name: "troubled" }), "Only those with a problem"),
   );
   const [live, finished] = ["Live", "Finished"].map(boardSection);
   const more = button("Show more", showMore, { hidden: true });
-  const [nothing, noMatch] = [nothingYet(), h("p", { class: "card muted", hidden: true }, "No meeting matches these filters.")];
+  const [nothing, noMatch] = [
+    nothingYet(),
+    h("p", { class: "card muted", hidden: true }, "No meeting matches these filters."),
+  ];
   const start = h("a", { class: "button primary", href: address({ page: "start" }) }, "New meeting");
   const heading = h("div", { class: "row spread heading" }, h("h1", {}, "Meetings"), start);
-  fill(root, heading, h("div", { class: "stack roomy" }, !access.workspace && pluginFailures(signal), filters, nothing, noMatch, live.element, finished.element, more));
+  fill(
+    root,
+    heading,
+    h(
+      "div",
+      { class: "stack roomy" },
+      !access.workspace && pluginFailures(signal),
+      filters,
+      nothing,
+      noMatch,
+      live.element,
+      finished.element,
+      more,
+    ),
+  );
   let [finishedWanted, announce] = [FINISHED_STEP, alertAnnouncer()];
   filters.addEventListener("input", () => (announce = alertAnnouncer()));
 
@@ -42,12 +71,26 @@ export async function show(root, { access, params, signal }) {
     const rows = troubled ? board.live.filter((row) => needsSomeone(row) || row.concern === "watch") : board.live;
     const needing = board.live.filter(needsSomeone);
     const cut = board.live_count > board.live.length ? `; the worst ${board.live.length} are shown` : "";
-    live.show(rows, `${needing.length} of ${board.live_count} ${needing.length === 1 ? "needs" : "need"} attention${cut}`);
+    live.show(
+      rows,
+      `${needing.length} of ${board.live_count} ${needing.length === 1 ? "needs" : "need"} attention${cut}`,
+    );
     finished.show(troubled ? [] : board.finished, "");
     more.hidden = troubled || board.finished.length < finishedWanted || finishedWanted >= MOST_FINISHED;
-    const [isEmpty, isFiltered] = [live.element.hidden && finished.element.hidden, troubled || Object.values(narrowing).some(Boolean)];
-    [nothing.hidden, noMatch.hidden, filters.hidden] = [!isEmpty || isFiltered, !isEmpty || !isFiltered, isEmpty && !isFiltered];
-    announce(needing.flatMap(({ id, title, open_alerts: alerts }) => alerts.filter(isPressing).map((alert) => ({ meeting: id, title, alert }))));
+    const [isEmpty, isFiltered] = [
+      live.element.hidden && finished.element.hidden,
+      troubled || Object.values(narrowing).some(Boolean),
+    ];
+    [nothing.hidden, noMatch.hidden, filters.hidden] = [
+      !isEmpty || isFiltered,
+      !isEmpty || !isFiltered,
+      isEmpty && !isFiltered,
+    ];
+    announce(
+      needing.flatMap(({ id, title, open_alerts: alerts }) =>
+        alerts.filter(isPressing).map((alert) => ({ meeting: id, title, alert })),
+      ),
+    );
   }
 
   const path = () => `api/board${query({ ...filterValues(), finished: Math.min(finishedWanted, MOST_FINISHED) })}`;
@@ -61,7 +104,12 @@ function isPressing(alert) {
 function boardSection(title) {
   const note = h("span", { class: "muted" });
   const list = h("ol", { class: "board card", onpointermove: () => (pointedAt = performance.now()) });
-  const element = h("section", { class: "stack", "aria-label": title, hidden: true }, h("div", { class: "row" }, h("h2", {}, title), note), list);
+  const element = h(
+    "section",
+    { class: "stack", "aria-label": title, hidden: true },
+    h("div", { class: "row" }, h("h2", {}, title), note),
+    list,
+  );
   const create = ({ id }) => h("li", {}, h("a", { href: address({ meeting: id }) }));
   const showRows = keyedList(list, (row) => row.id, create, fillRow);
   let [pointedAt, places] = [-Infinity, new Map()];
@@ -69,7 +117,10 @@ function boardSection(title) {
   function show(rows, text) {
     // A row must not slip away under a pointer that is about to click it.
     const placeOf = ({ id }) => places.get(id) ?? places.size;
-    const ordered = performance.now() - pointedAt < HOLD_ORDER_MS ? rows.toSorted((one, other) => placeOf(one) - placeOf(other)) : rows;
+    const ordered =
+      performance.now() - pointedAt < HOLD_ORDER_MS
+        ? rows.toSorted((one, other) => placeOf(one) - placeOf(other))
+        : rows;
     places = new Map(ordered.map(({ id }, place) => [id, place]));
     showRows(ordered);
     setText(note, text);
@@ -86,11 +137,18 @@ function fillRow(item, row) {
   item.className = row.concern ?? "";
   fill(
     item.firstChild,
-    row.ended ? h("span", { class: "muted small" }, dayAndTime(1000 * (row.date ?? row.created))) : h("span", { class: "concern" }, CONCERNS[row.concern]),
+    row.ended
+      ? h("span", { class: "muted small" }, dayAndTime(1000 * (row.date ?? row.created)))
+      : h("span", { class: "concern" }, CONCERNS[row.concern]),
     h("span", { class: "lines" }, h("strong", {}, row.title ?? row.id), h("span", { class: "muted small" }, facts)),
     row.ended
       ? h("span", { class: "muted" }, count(row.alerts, "alert"), onTopic)
-      : h("span", { class: needsSomeone(row) ? "lines" : "muted" }, needsSomeone(row) && h("strong", {}, kinds), h("span", {}, row.reason)),
+      : h(
+          "span",
+          { class: needsSomeone(row) ? "lines" : "muted" },
+          needsSomeone(row) && h("strong", {}, kinds),
+          h("span", {}, row.reason),
+        ),
     row.checklist && progress(row.checklist),
   );
 }
@@ -114,8 +172,18 @@ function nothingYet() {
   const link = (kind, text) => h("a", { class: "button", href: address({ page: "start", kind }) }, text);
   const element = emptyState(
     "No meetings yet",
-    h("p", { class: "muted" }, "Start one here, from a microphone, a file or a forum. Those that programs send appear by themselves."),
-    h("p", { class: "row" }, link("meeting", "Run a meeting"), link("coaching", "Follow a coaching call"), link("forum", "Watch a forum")),
+    h(
+      "p",
+      { class: "muted" },
+      "Start one here, from a microphone, a file or a forum. Those that programs send appear by themselves.",
+    ),
+    h(
+      "p",
+      { class: "row" },
+      link("meeting", "Run a meeting"),
+      link("coaching", "Follow a coaching call"),
+      link("forum", "Watch a forum"),
+    ),
   );
   element.hidden = true;
   return element;

@@ -38,7 +38,12 @@ export function show(root, { meetingId, access, signal }) {
 
 function question([name, statement]) {
   const choice = (value) =>
-    h("label", { style: "flex: 1; align-items: center; padding: 6px 0" }, h("input", { type: "radio", name, value, required: true }), value);
+    h(
+      "label",
+      { style: "flex: 1; align-items: center; padding: 6px 0" },
+      h("input", { type: "radio", name, value, required: true }),
+      value,
+    );
   return h(
     "fieldset",
     { style: "margin: 8px 0; padding: 0; border: 0" },

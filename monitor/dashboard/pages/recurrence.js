@@ -12,7 +12,11 @@ const colorOf = (speaker) => (speaker < 0 ? "muted" : `speaker-${speaker % SPEAK
 
 export async function show(root, { meetingId }) {
   useStylesheet("static/styles/alignment.css");
-  const [plot, facts, concepts] = [h("div", { class: "card stack" }), h("div", { class: "card stack" }), h("datalist", { id: "concepts" })];
+  const [plot, facts, concepts] = [
+    h("div", { class: "card stack" }),
+    h("div", { class: "card stack" }),
+    h("datalist", { id: "concepts" }),
+  ];
   const cell = h("section", { class: "card stack", "aria-label": "Chosen cell", "aria-live": "polite" });
   const get = (rest, fields) => api(meetingPath(meetingId, `/recurrence${rest}?${new URLSearchParams(fields)}`));
 
@@ -29,39 +33,92 @@ export async function show(root, { meetingId }) {
     };
     const map = new RecurrenceMap(outline, colorOf, (place) => get("/tile", { ...held, ...place }), choose);
     const zoom = (name, factor) => h("button", { type: "button", onclick: () => map.zoom(factor) }, name);
-    fill(plot, h("div", { class: "row" }, zoom("Zoom in", 0.5), zoom("Zoom out", 2), zoom("Show all", Infinity)), map.canvas, legend(outline));
-    fill(cell, h("p", { class: "muted" }, "Click a cell, or use the arrow keys, to read its two utterances. Drag to move, and scroll to zoom."));
-    fill(facts, h("h2", {}, count(outline.utterances, "utterance")), Object.keys(filter).length > 0 && kept(outline.metrics), metricsTable(outline.metrics));
-    fill(concepts, outline.concepts.map((value) => h("option", { value })));
+    fill(
+      plot,
+      h("div", { class: "row" }, zoom("Zoom in", 0.5), zoom("Zoom out", 2), zoom("Show all", Infinity)),
+      map.canvas,
+      legend(outline),
+    );
+    fill(
+      cell,
+      h(
+        "p",
+        { class: "muted" },
+        "Click a cell, or use the arrow keys, to read its two utterances. Drag to move, and scroll to zoom.",
+      ),
+    );
+    fill(
+      facts,
+      h("h2", {}, count(outline.utterances, "utterance")),
+      Object.keys(filter).length > 0 && kept(outline.metrics),
+      metricsTable(outline.metrics),
+    );
+    fill(
+      concepts,
+      outline.concepts.map((value) => h("option", { value })),
+    );
   }
 
   const field = (name, text) => h("label", {}, text, h("input", { name, list: "concepts" }));
-  const filterForm = form(draw, field("include", "Only talk related to"), field("exclude", "But not to"), h("button", {}, "Redraw"));
+  const filterForm = form(
+    draw,
+    field("include", "Only talk related to"),
+    field("exclude", "But not to"),
+    h("button", {}, "Redraw"),
+  );
   fill(
     root,
-    h("div", { class: "row spread heading" }, h("h1", {}, "Recurrence plot"), h("a", { href: address({ meeting: meetingId }) }, "Back to the meeting")),
-    h("div", { class: "recurrence" }, plot, h("div", { class: "stack" }, cell, facts, h("div", { class: "card" }, filterForm, concepts))),
+    h(
+      "div",
+      { class: "row spread heading" },
+      h("h1", { title: "Recurrence plot" }, "Map of shared ideas"),
+      h("a", { href: address({ meeting: meetingId }) }, "Back to the meeting"),
+    ),
+    h(
+      "div",
+      { class: "recurrence" },
+      plot,
+      h("div", { class: "stack" }, cell, facts, h("div", { class: "card" }, filterForm, concepts)),
+    ),
   );
   await draw({});
 }
 
 function kept({ utterances, TS_share: share }) {
-  return h("p", {}, `The filter keeps ${count(utterances, "utterance")}, with ${percent(share ?? 0)} of all similarity.`);
+  return h(
+    "p",
+    {},
+    `The filter keeps ${count(utterances, "utterance")}, with ${percent(share ?? 0)} of all similarity.`,
+  );
 }
 
 function legend({ speakers }) {
-  const key = (name, at) => h("span", {}, h("span", { class: "swatch", style: `background: var(--${colorOf(at)})` }), name);
+  const key = (name, at) =>
+    h("span", {}, h("span", { class: "swatch", style: `background: var(--${colorOf(at)})` }), name);
   return [
     h("p", { class: "row" }, speakers.slice(0, MOST_IN_LEGEND).map(key)),
-    h("p", { class: "muted small" }, "Time runs down and to the right. A cell has the colour of its row's speaker, and is stronger the more the two utterances have in common."),
+    h(
+      "p",
+      { class: "muted small" },
+      "Time runs down and to the right. A cell has the colour of its row's speaker, and is stronger the more the two utterances have in common.",
+    ),
   ];
 }
 
 function cellView({ utterances, similarity, concepts, words }, { row, column }) {
-  const tags = (title, list) => list.length > 0 && h("p", { class: "row" }, title, list.map((word) => h("span", { class: "tag" }, word)));
+  const tags = (title, list) =>
+    list.length > 0 &&
+    h(
+      "p",
+      { class: "row" },
+      title,
+      list.map((word) => h("span", { class: "tag" }, word)),
+    );
   return [
     h("h2", {}, `Similarity ${similarity.toFixed(2)}`),
-    utterances.map(({ speaker, text }, at) => h("p", {}, h("strong", {}, `${[row, column][at] + 1}. ${speaker ?? ""}`), " ", text)),
+    utterances.map(({ speaker, text }, at) =>
+      h("p", {}, h("strong", {}, `${[row, column][at] + 1}. ${speaker ?? ""}`), " ", text),
+    ),
     tags("Shared concepts:", concepts) || h("p", { class: "muted" }, "They share no concept."),
     tags("Words in both:", words),
   ];

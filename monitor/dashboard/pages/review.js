@@ -15,7 +15,12 @@ const keyOf = ({ meeting, alert }) => `${meeting} ${alert.id}`;
 export async function show(root, { params, signal }) {
   const [filters, filterValues] = await filtersView("review", params);
   const queue = new Queue();
-  const heading = h("div", { class: "row spread heading" }, h("div", { class: "row" }, h("h1", {}, "Review"), queue.tally), filters);
+  const heading = h(
+    "div",
+    { class: "row spread heading" },
+    h("div", { class: "row" }, h("h1", {}, "Review"), queue.tally),
+    filters,
+  );
   fill(root, heading, queue.element);
   addEventListener("keydown", (event) => queue.press(event), { signal });
   const announce = alertAnnouncer();
@@ -38,10 +43,28 @@ class Queue {
   #verdict = h("p", { class: "row muted", role: "status" });
   #nothing = emptyState(
     "✓ Nothing to review",
-    h("p", { class: "muted" }, "Posts that are flagged in any thread wait here until someone confirms or dismisses them."),
-    h("p", { class: "row" }, h("a", { class: "button", href: address({ page: "start", kind: "forum" }) }, "Watch a forum")),
+    h(
+      "p",
+      { class: "muted" },
+      "Posts that are flagged in any thread wait here until someone confirms or dismisses them.",
+    ),
+    h(
+      "p",
+      { class: "row" },
+      h("a", { class: "button", href: address({ page: "start", kind: "forum" }) }, "Watch a forum"),
+    ),
   );
-  #showRows = keyedList(this.#list, keyOf, (entry) => h("li", {}, button(null, () => this.#choose(entry))), fillRow);
+  #showRows = keyedList(
+    this.#list,
+    keyOf,
+    (entry) =>
+      h(
+        "li",
+        {},
+        button(null, () => this.#choose(entry)),
+      ),
+    fillRow,
+  );
   element = h("div", { class: "stack" }, this.#verdict, this.#nothing, this.#work);
 
   constructor() {
@@ -58,8 +81,10 @@ class Queue {
   }
 
   press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog")) return;
-    const move = (by) => this.#entries[this.#place + by] && this.#choose(this.#entries[this.#place + by], { aloud: true });
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog"))
+      return;
+    const move = (by) =>
+      this.#entries[this.#place + by] && this.#choose(this.#entries[this.#place + by], { aloud: true });
     const once = (work) => event.repeat || !this.#chosen || work(); // a key held down must not empty the queue
     const actions = {
       j: () => move(1),
@@ -102,13 +127,19 @@ class Queue {
       refreshNow();
       throw error;
     }
-    const reverse = button(wrong ? "Confirm it instead" : "Dismiss it instead", () => this.#decide(entry, !wrong), { class: "link" });
+    const reverse = button(wrong ? "Confirm it instead" : "Dismiss it instead", () => this.#decide(entry, !wrong), {
+      class: "link",
+    });
     fill(this.#verdict, `${wrong ? "Dismissed" : "Confirmed"} the flag in “${entry.title ?? entry.meeting}”.`, reverse);
   }
 }
 
 function fillRow(item, { meeting, title, alert, isChosen }) {
   item.firstChild.ariaCurrent = isChosen ? "true" : null;
-  const why = h("span", { class: "muted small" }, `${SIGNS[alert.severity]} ${alertName(alert.kind)}: ${alert.message}`);
+  const why = h(
+    "span",
+    { class: "muted small" },
+    `${SIGNS[alert.severity]} ${alertName(alert.kind)}: ${alert.message}`,
+  );
   fill(item.firstChild, h("span", { class: "lines" }, h("strong", {}, title ?? meeting), why));
 }

@@ -16,21 +16,37 @@ Let's put our next call in the calendar now.
 ## Do not say
 - You should have known
 `;
-const FORMAT = "A heading for each step, with its wording beneath. After a heading: (optional), (any order) or (due 2:00). YAML and JSON work too.";
+const FORMAT =
+  "A heading for each step, with its wording beneath. After a heading: (optional), (any order) or (due 2:00). YAML and JSON work too.";
 
 export async function show(root, { params, signal }) {
   const scripts = await api("api/scripts", { signal });
   const saved = scripts.find(({ name }) => name === params.get("name"));
-  const link = ({ name }) => h("a", { class: "button", href: address({ page: "scripts", name }), "aria-current": name === saved?.name && "true" }, name ?? "+ New script");
+  const link = ({ name }) =>
+    h(
+      "a",
+      { class: "button", href: address({ page: "scripts", name }), "aria-current": name === saved?.name && "true" },
+      name ?? "+ New script",
+    );
   const library = h("nav", { class: "row", "aria-label": "Saved scripts" }, [...scripts, {}].map(link));
-  const none = !scripts.length && h("p", { class: "muted" }, "No script is saved yet. Change this example, or read one from a file.");
-  fill(root, h("h1", { class: "heading" }, "Scripts"), h("div", { class: "stack roomy" }, scripts.length > 0 && library, none, editor(saved, signal)));
+  const none =
+    !scripts.length &&
+    h("p", { class: "muted" }, "No script is saved yet. Change this example, or read one from a file.");
+  fill(
+    root,
+    h("h1", { class: "heading" }, "Scripts"),
+    h("div", { class: "stack roomy" }, scripts.length > 0 && library, none, editor(saved, signal)),
+  );
 }
 
 function editor(saved, signal) {
   // What has not been saved outlives a visit to another page.
   const draftKey = `script:${saved?.name ?? ""}`;
-  const text = h("textarea", { name: "text", class: "code", rows: 18, required: true, oninput: edited }, sessionStorage.getItem(draftKey) ?? saved?.text ?? EXAMPLE);
+  const text = h(
+    "textarea",
+    { name: "text", class: "code", rows: 18, required: true, oninput: edited },
+    sessionStorage.getItem(draftKey) ?? saved?.text ?? EXAMPLE,
+  );
   const state = h("span", { class: "muted small" }, sessionStorage.getItem(draftKey) !== null && "Not saved yet");
   const [trial, tryIt] = trialView(() => text.value, signal);
   const trySoon = settled(tryIt, 400);
@@ -64,11 +80,29 @@ function editor(saved, signal) {
     { class: "row" },
     h("button", { class: "primary" }, "Save"),
     fileButton("Read from a file", read),
-    saved && h("a", { class: "button", href: address({ page: "start", kind: "coaching", script: saved.name }) }, "Start a call with it"),
-    saved && button("Delete", () => confirmThen("Delete this script?", "Calls that have it already keep it.", "Delete", remove), { class: "quiet" }),
+    saved &&
+      h(
+        "a",
+        { class: "button", href: address({ page: "start", kind: "coaching", script: saved.name }) },
+        "Start a call with it",
+      ),
+    saved &&
+      button(
+        "Delete",
+        () => confirmThen("Delete this script?", "Calls that have it already keep it.", "Delete", remove),
+        { class: "quiet" },
+      ),
     state,
   );
-  const name = field("Name", h("input", { name: "name", value: saved?.name, required: true, maxlength: 200, autocomplete: "off" }));
+  const name = field(
+    "Name",
+    h("input", { name: "name", value: saved?.name, required: true, maxlength: 200, autocomplete: "off" }),
+  );
   tryIt();
-  return h("div", { class: "halves" }, h("div", { class: "card" }, form(save, name, field("Steps", text, FORMAT), controls)), trial);
+  return h(
+    "div",
+    { class: "halves" },
+    h("div", { class: "card" }, form(save, name, field("Steps", text, FORMAT), controls)),
+    trial,
+  );
 }

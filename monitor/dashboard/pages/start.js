@@ -17,7 +17,8 @@ export async function show(root, { access, params, signal }) {
     kind = chosen;
     showKind(kind);
     forums.hidden = kind !== "forum";
-    if (!forums.hidden && !forums.firstChild) fill(forums, forumsView(access, signal), h("h2", {}, "Or make a thread for a file or a program"));
+    if (!forums.hidden && !forums.firstChild)
+      fill(forums, forumsView(access, signal), h("h2", {}, "Or make a thread for a file or a program"));
   }
 
   async function create(values) {
@@ -32,8 +33,19 @@ export async function show(root, { access, params, signal }) {
       h("input", { type: "radio", name: "kind", value, checked: value === kind, onchange: () => choose(value) }),
       h("span", {}, h("strong", {}, name), h("span", { class: "muted small" }, PURPOSES[value])),
     );
-  const kinds = h("fieldset", { class: "choices" }, h("legend", { class: "unseen" }, "Kind"), Object.entries(KINDS).map(option));
-  const card = h("div", { class: "card stack roomy" }, kinds, forums, form(create, fields, h("button", { class: "primary" }, "Create")));
+  const kinds = h(
+    "fieldset",
+    { class: "choices" },
+    h("legend", { class: "unseen" }, "Kind"),
+    Object.entries(KINDS).map(option),
+  );
+  const card = h(
+    "div",
+    { class: "card stack roomy" },
+    kinds,
+    forums,
+    form(create, fields, h("button", { class: "primary" }, "Create")),
+  );
   choose(kind);
   fill(root, h("div", { class: "column" }, h("h1", { class: "heading" }, "New meeting"), card));
   const script = root.querySelector("[name=script]");

@@ -9,11 +9,24 @@ import { dataTable } from "../views/data-table.js";
 export async function show(root, { params, signal }) {
   const all = await api("api/series", { signal });
   const series = params.get("series") ?? all[0]?.name;
-  const [trend, kinds] = await Promise.all([series && api(`api/trend${query({ series })}`, { signal }), api("api/alert-kinds", { signal })]);
+  const [trend, kinds] = await Promise.all([
+    series && api(`api/trend${query({ series })}`, { signal }),
+    api("api/alert-kinds", { signal }),
+  ]);
   const choose = ({ target }) => (location.hash = address({ page: "trends", series: target.value }));
-  const choice = series && select({ "aria-label": "Series or team", onchange: choose }, all.map(({ name }) => [name, name]), series);
+  const choice =
+    series &&
+    select(
+      { "aria-label": "Series or team", onchange: choose },
+      all.map(({ name }) => [name, name]),
+      series,
+    );
   const course = h("div", { class: "stack roomy" });
-  fill(root, h("div", { class: "row spread heading" }, h("h1", {}, "Trends"), choice), h("div", { class: "stack roomy" }, course, wrongness(kinds)));
+  fill(
+    root,
+    h("div", { class: "row spread heading" }, h("h1", {}, "Trends"), choice),
+    h("div", { class: "stack roomy" }, course, wrongness(kinds)),
+  );
   const draw = () => fill(course, trend?.meetings.length ? trendView(trend, series) : nothingYet(series));
   addEventListener("theme", draw, { signal });
   draw();
@@ -27,9 +40,15 @@ function trendView({ figures, meetings }, series) {
     ...known.map(({ name }) => (meeting[name] === null ? "–" : percent(meeting[name]))),
     `${meeting.alerts}`,
   ];
-  const save = button("Download CSV", () => download(`api/trend${query({ series, form: "csv" })}`, "trend.csv"), { class: "small" });
+  const save = button("Download CSV", () => download(`api/trend${query({ series, form: "csv" })}`, "trend.csv"), {
+    class: "small",
+  });
   return [
-    h("div", { class: "charts" }, known.map((figure) => chart(figure, meetings))),
+    h(
+      "div",
+      { class: "charts" },
+      known.map((figure) => chart(figure, meetings)),
+    ),
     h(
       "section",
       { class: "card stack", "aria-label": "Meetings of the series" },
@@ -51,19 +70,48 @@ function chart({ name, label, meaning }, meetings) {
     line: { color: color("accent") },
     hovertemplate: "%{text}: %{y:.0%}<extra></extra>",
   };
-  plot(element, [trace], { height: 150, xaxis: { visible: false }, yaxis: { range: [-0.05, 1.05], tickformat: ".0%", tickvals: [0, 0.5, 1] } });
-  const figure = h("p", {}, h("span", { class: "big" }, percent(latest)), h("span", { class: "muted small" }, before === undefined ? " last time" : ` last time, and ${percent(before)} before`));
-  return h("section", { class: "card stack", "aria-label": label }, h("h2", { title: meaning }, label), figure, element);
+  plot(element, [trace], {
+    height: 150,
+    xaxis: { visible: false },
+    yaxis: { range: [-0.05, 1.05], tickformat: ".0%", tickvals: [0, 0.5, 1] },
+  });
+  const figure = h(
+    "p",
+    {},
+    h("span", { class: "big" }, percent(latest)),
+    h(
+      "span",
+      { class: "muted small" },
+      before === undefined ? " last time" : ` last time, and ${percent(before)} before`,
+    ),
+  );
+  return h(
+    "section",
+    { class: "card stack", "aria-label": label },
+    h("h2", { title: meaning }, label),
+    figure,
+    element,
+  );
 }
 
 function wrongness(kinds) {
-  const row = ({ kind, raised, seen, wrong, share_wrong: share }) => [alertName(kind), `${raised}`, `${seen}`, `${wrong}`, h("strong", {}, percent(share))];
+  const row = ({ kind, raised, seen, wrong, share_wrong: share }) => [
+    alertName(kind),
+    `${raised}`,
+    `${seen}`,
+    `${wrong}`,
+    h("strong", {}, percent(share)),
+  ];
   return h(
     "section",
     { class: "card stack", "aria-label": "Alerts marked wrong" },
     h("h2", {}, "Alerts marked wrong, in all meetings"),
     kinds.length > 0 && dataTable(["Kind", "Raised", "Answered", "Wrong", "Share wrong"], kinds.map(row)),
-    h("p", { class: "muted small" }, kinds.length ? "An alert that no one answered may have been wrong too." : "No alert has been raised yet."),
+    h(
+      "p",
+      { class: "muted small" },
+      kinds.length ? "An alert that no one answered may have been wrong too." : "No alert has been raised yet.",
+    ),
   );
 }
 

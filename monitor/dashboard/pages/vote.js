@@ -19,7 +19,13 @@ export function show(root, { meetingId, access, signal }) {
     const wanted = new Map(shown.map((poll) => [JSON.stringify([poll.poll, poll.round]), poll]));
     for (const [key, card] of cards) if (!wanted.has(key)) card.remove();
     for (const [key, poll] of wanted) {
-      if (!cards.has(key)) cards.set(key, list.appendChild(h("section", { class: "card poll stack" }, ROUNDS[poll.round] ? ballot(poll, meeting) : outcome(poll))));
+      if (!cards.has(key))
+        cards.set(
+          key,
+          list.appendChild(
+            h("section", { class: "card poll stack" }, ROUNDS[poll.round] ? ballot(poll, meeting) : outcome(poll)),
+          ),
+        );
     }
     document.title = title.textContent = meeting.info.title ?? "Vote";
     status.textContent = statusOf(meeting, polls);
@@ -37,25 +43,45 @@ function statusOf({ connection, info, access, analyzers }, polls) {
 }
 
 function outcome(poll) {
-  return [h("h2", {}, poll.question), poll.round === "discussion" && h("p", { class: "muted" }, "Discuss it now. A second vote follows."), pollResult(poll)];
+  return [
+    h("h2", {}, poll.question),
+    poll.round === "discussion" && h("p", { class: "muted" }, "Discuss it now. A second vote follows."),
+    pollResult(poll),
+  ];
 }
 
 function ballot(poll, meeting) {
-  const receipt = h("p", { role: "status" }, poll.voted.includes(meeting.access.name) && "You have voted in this round. Sending again replaces your vote.");
+  const receipt = h(
+    "p",
+    { role: "status" },
+    poll.voted.includes(meeting.access.name) && "You have voted in this round. Sending again replaces your vote.",
+  );
   const sureness = h("strong", {}, "75%");
   const oninput = (event) => (sureness.textContent = `${event.target.value}%`);
-  const choice = (option, value) => h("label", { class: "row choice" }, h("input", { type: "radio", name: "choice", value, required: true }), option);
+  const choice = (option, value) =>
+    h("label", { class: "row choice" }, h("input", { type: "radio", name: "choice", value, required: true }), option);
 
   async function send({ choice, confidence }) {
     receipt.textContent = "";
-    await meeting.send({ type: "vote", poll: poll.poll, round: poll.round, choice: Number(choice), confidence: Number(confidence) });
+    await meeting.send({
+      type: "vote",
+      poll: poll.poll,
+      round: poll.round,
+      choice: Number(choice),
+      confidence: Number(confidence),
+    });
     receipt.textContent = `Your vote is in: ${poll.options[choice]}, ${confidence}% sure. You can change it until the round closes.`;
   }
 
   const element = form(
     send,
     h("fieldset", {}, h("legend", {}, h("h2", {}, poll.question)), poll.options.map(choice)),
-    h("label", {}, h("span", {}, "How sure are you? ", sureness), h("input", { type: "range", name: "confidence", min: 50, max: 100, value: 75, oninput })),
+    h(
+      "label",
+      {},
+      h("span", {}, "How sure are you? ", sureness),
+      h("input", { type: "range", name: "confidence", min: 50, max: 100, value: 75, oninput }),
+    ),
     h("div", { class: "row spread muted small" }, h("span", {}, "A pure guess"), h("span", {}, "Certain")),
     h("button", { class: "primary" }, "Send my vote"),
     receipt,

@@ -18,6 +18,7 @@ export default {
   analyzer: "alignment",
   order: 60,
   everyMs: 1000,
+  folded: true,
   showsWithoutReading: true,
   mount(body, meeting) {
     const [summary, detail] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
@@ -26,16 +27,37 @@ export default {
     const links = h(
       "div",
       { class: "row" },
-      h("a", { href: address({ page: "recurrence", meeting: meeting.id }) }, "Recurrence plot"),
+      h(
+        "a",
+        { href: address({ page: "recurrence", meeting: meeting.id }), title: "Recurrence plot" },
+        "Map of shared ideas",
+      ),
       h("button", { type: "button", class: "link", onclick: save }, "Download CSV"),
     );
-    const shown = h("div", { class: "stack" }, summary, chart, h("details", {}, h("summary", {}, "Uptake and metrics"), detail), links);
+    const shown = h(
+      "div",
+      { class: "stack" },
+      summary,
+      chart,
+      h("details", {}, h("summary", {}, "Who takes up whose ideas"), detail),
+      links,
+    );
     fill(body, shown, meeting.isAdmin && rivalsForm(meeting));
     return (reading) => {
       shown.hidden = !reading;
       if (!reading) return;
-      fill(summary, headline(reading), reading.rivals.map(rivalBar), words("Recurring", reading.recurring), words("Dropped", reading.dropped));
-      fill(detail, reading.uptake?.map((couple) => uptakeBar(couple, meeting)), metricsTable(reading));
+      fill(
+        summary,
+        headline(reading),
+        reading.rivals.map(rivalBar),
+        words("Recurring", reading.recurring),
+        words("Dropped", reading.dropped),
+      );
+      fill(
+        detail,
+        reading.uptake?.map((couple) => uptakeBar(couple, meeting)),
+        metricsTable(reading),
+      );
       drawHistory(chart, meeting.utterances);
     };
   },
@@ -43,8 +65,16 @@ export default {
 
 function headline({ standing, scope, utterances, reason }) {
   return [
-    h("p", { class: standing ? "big" : "muted" }, STANDING[standing] ?? reason ?? "Too little back and forth to judge."),
-    h("p", { class: "muted small" }, scope === "window" ? `Over the last ${count(utterances, "utterance")}.` : "Over the whole meeting."),
+    h(
+      "p",
+      { class: standing ? "big" : "muted" },
+      STANDING[standing] ?? reason ?? "Too little back and forth to judge.",
+    ),
+    h(
+      "p",
+      { class: "muted small" },
+      scope === "window" ? `Over the last ${count(utterances, "utterance")}.` : "Over the whole meeting.",
+    ),
   ];
 }
 
@@ -58,7 +88,15 @@ function uptakeBar({ speaker, from, share }, meeting) {
 }
 
 function words(title, concepts) {
-  return concepts.length > 0 && h("p", { class: "row" }, `${title}:`, concepts.map((word) => h("span", { class: "tag" }, word)));
+  return (
+    concepts.length > 0 &&
+    h(
+      "p",
+      { class: "row" },
+      `${title}:`,
+      concepts.map((word) => h("span", { class: "tag" }, word)),
+    )
+  );
 }
 
 function drawHistory(chart, utterances) {
@@ -69,7 +107,13 @@ function drawHistory(chart, utterances) {
     .filter(({ row, at }) => (utterances.length - 1 - at) % stride === 0 && row.alignment_shared !== null);
   chart.hidden = points.length < 2;
   if (chart.hidden) return;
-  const line = (field, name, style) => ({ name, x: points.map(({ x }) => x), y: points.map(({ row }) => row[field]), mode: "lines", line: style });
+  const line = (field, name, style) => ({
+    name,
+    x: points.map(({ x }) => x),
+    y: points.map(({ row }) => row[field]),
+    mode: "lines",
+    line: style,
+  });
   const traces = [
     line("alignment_shared", "Echoing others", { color: color("accent") }),
     line("alignment_self", "Echoing themselves", { color: color("muted"), dash: "dot" }),
@@ -80,7 +124,10 @@ function drawHistory(chart, utterances) {
 
 function rivalsForm(meeting) {
   const track = ({ names }) => {
-    const rivals = names.split(",").map((name) => name.trim()).filter(Boolean);
+    const rivals = names
+      .split(",")
+      .map((name) => name.trim())
+      .filter(Boolean);
     return meeting.send({ type: "settings", analyzers: { alignment: { rivals } } });
   };
   const value = meeting.readings.alignment?.rivals.map(({ name }) => name).join(", ");

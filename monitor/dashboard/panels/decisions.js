@@ -43,7 +43,8 @@ export default {
 };
 
 function place(parent, children) {
-  if (children.length !== parent.childElementCount || children.some((child, at) => child !== parent.children[at])) fill(parent, children);
+  if (children.length !== parent.childElementCount || children.some((child, at) => child !== parent.children[at]))
+    fill(parent, children);
 }
 
 function pollView(poll, meeting) {
@@ -54,8 +55,15 @@ function pollView(poll, meeting) {
   const element = h(
     "div",
     { class: "poll stack" },
-    h("div", { class: "row spread" }, h("h3", {}, poll.question), h("span", { class: `tag ${isOpen ? "good" : ""}` }, name)),
-    isOpen ? [h("p", { class: "muted" }, `${poll.options.join(" or ")}? Votes stay hidden until the round closes.`), turnout] : pollResult(poll),
+    h(
+      "div",
+      { class: "row spread" },
+      h("h3", {}, poll.question),
+      h("span", { class: `tag ${isOpen ? "good" : ""}` }, name),
+    ),
+    isOpen
+      ? [h("p", { class: "muted" }, `${poll.options.join(" or ")}? Votes stay hidden until the round closes.`), turnout]
+      : pollResult(poll),
     meeting.isAdmin && next && h("button", { type: "button", class: "primary", onclick: moveOn }, action),
   );
   return ({ voted }) => {
@@ -65,7 +73,11 @@ function pollView(poll, meeting) {
 }
 
 function influenceView({ questions, weights, reason }, meeting) {
-  const link = h("a", { href: address({ page: "influence", meeting: meeting.id }) }, `Who moves whom, from ${count(questions, "question")}`);
+  const link = h(
+    "a",
+    { href: address({ page: "influence", meeting: meeting.id }) },
+    `Who moves whom, from ${count(questions, "question")}`,
+  );
   if (reason) return h("p", { class: "muted small" }, `Who moves whom cannot be told yet: ${reason}.`);
   const { condition } = weights.at(-1);
   const graph = influenceGraph(weights.filter((row) => row.condition === condition));
@@ -84,9 +96,21 @@ function questionForm(meeting) {
     element.elements.condition.value = condition;
     details.open = false;
   };
-  const fields = [field("question", "Question", { maxlength: 1000 }), field("first", "First option"), field("second", "Second option")];
-  const condition = field("condition", "Condition to compare by (optional)", { required: false, placeholder: "remote" });
-  const details = h("details", {}, h("summary", {}, "Ask a question"), form(ask, fields, condition, h("button", { class: "primary" }, "Open the first vote")));
+  const fields = [
+    field("question", "Question", { maxlength: 1000 }),
+    field("first", "First option"),
+    field("second", "Second option"),
+  ];
+  const condition = field("condition", "Condition to compare by (optional)", {
+    required: false,
+    placeholder: "remote",
+  });
+  const details = h(
+    "details",
+    {},
+    h("summary", {}, "Ask a question"),
+    form(ask, fields, condition, h("button", { class: "primary" }, "Open the first vote")),
+  );
   return details;
 }
 
@@ -94,11 +118,25 @@ function votersForm(meeting) {
   const links = h("div", { class: "stack" });
   const invite = async ({ names, group }) => {
     if (group.trim()) await meeting.send({ type: "meeting", group });
-    for (const name of new Set(names.split(",").map((each) => each.trim()).filter(Boolean))) {
+    for (const name of new Set(
+      names
+        .split(",")
+        .map((each) => each.trim())
+        .filter(Boolean),
+    )) {
       links.append(copyable(`Link for ${name}`, await createLink(meeting.id, { role: "vote", name })));
     }
   };
   const names = field("names", "Voters, separated by commas", { maxlength: null });
-  const group = field("group", "Team, to learn across its meetings (optional)", { required: false, value: meeting.info.group });
-  return h("details", {}, h("summary", {}, "Invite voters"), form(invite, names, group, h("button", {}, "Create links")), links);
+  const group = field("group", "Team, to learn across its meetings (optional)", {
+    required: false,
+    value: meeting.info.group,
+  });
+  return h(
+    "details",
+    {},
+    h("summary", {}, "Invite voters"),
+    form(invite, names, group, h("button", {}, "Create links")),
+    links,
+  );
 }

@@ -11,12 +11,17 @@ export default {
   analyzer: "overload",
   order: 50,
   wide: true,
+  folded: true,
   everyMs: 1000,
   mount(body, meeting) {
     const [turns, language] = [h("div"), h("div")];
     const column = (picture, name, caption) => {
       const save = () => download(meetingPath(meeting.id, `/graphs/${name}.graphml`), `${meeting.id}.${name}.graphml`);
-      const button = h("button", { type: "button", class: "link", onclick: save }, "GraphML of the whole meeting");
+      const button = h(
+        "button",
+        { type: "button", class: "link", title: "GraphML", onclick: save },
+        "Download the whole meeting's graph",
+      );
       return h("div", { style: "flex: 1 1 280px" }, picture, h("p", { class: "muted small" }, caption, " ", button));
     };
     body.append(
@@ -24,7 +29,11 @@ export default {
         "div",
         { class: "row", style: "align-items: start; gap: 16px" },
         column(turns, "turns", "Who spoke after whom in the last 60 sentences."),
-        column(language, "language", "Who used their commonest words. Dots of one colour are one community."),
+        column(
+          language,
+          "language",
+          "Who used their commonest words. Dots of one colour belong to one strand of talk.",
+        ),
       ),
     );
     let drawn;
@@ -46,7 +55,8 @@ function picture(name, shapes) {
 
 function text(words, x, y, anchor, fill = "var(--text)") {
   const letters = [...words];
-  const shown = letters.length > MAX_LABEL_CHARACTERS ? `${letters.slice(0, MAX_LABEL_CHARACTERS - 1).join("")}…` : words;
+  const shown =
+    letters.length > MAX_LABEL_CHARACTERS ? `${letters.slice(0, MAX_LABEL_CHARACTERS - 1).join("")}…` : words;
   return svg("text", { x, y, fill, "text-anchor": anchor, "dominant-baseline": "middle" }, shown);
 }
 
@@ -60,7 +70,11 @@ function drawTurns({ speakers, links }, paint) {
     }),
   );
   const drawNode = ({ name, units, x, y, radius }) => [
-    svg("circle", { cx: x, cy: y, r: radius, fill: paint(name) }, svg("title", {}, `${name}: ${count(units, "sentence")}`)),
+    svg(
+      "circle",
+      { cx: x, cy: y, r: radius, fill: paint(name) },
+      svg("title", {}, `${name}: ${count(units, "sentence")}`),
+    ),
     text(name, x, y + (y < HEIGHT / 2 ? -1 : 1) * (radius + 10), "middle"),
   ];
   const arrows = links.map((link) => drawArrow(nodes.get(link.from), nodes.get(link.to), link.count, paint(link.from)));
@@ -86,11 +100,18 @@ function drawLanguage({ speakers, words }, paint) {
   const [left, right] = [115, WIDTH - 110];
   const heightOf = (index, { length }) => (HEIGHT * (index + 0.5)) / length;
   const dot = (cx, cy, r, community) =>
-    svg("circle", { cx, cy, r, fill: `hsl(${(215 + community * 137.5) % 360} 55% 52%)` }, svg("title", {}, `Community ${community + 1}`));
+    svg(
+      "circle",
+      { cx, cy, r, fill: `hsl(${(215 + community * 137.5) % 360} 55% 52%)` },
+      svg("title", {}, `Strand (graph community) ${community + 1}`),
+    );
   const lines = words.map(({ uses }, row) =>
     speakers.map(({ name }, index) => {
       const d = `M ${left} ${heightOf(index, speakers)} L ${right} ${heightOf(row, words)}`;
-      return Object.hasOwn(uses, name) && svg("path", { d, stroke: paint(name), "stroke-width": Math.min(4, uses[name]), opacity: 0.35 });
+      return (
+        Object.hasOwn(uses, name) &&
+        svg("path", { d, stroke: paint(name), "stroke-width": Math.min(4, uses[name]), opacity: 0.35 })
+      );
     }),
   );
   return [

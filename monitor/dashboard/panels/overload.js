@@ -18,7 +18,11 @@ export default {
   everyMs: 500,
   mount(body, meeting) {
     const [figures, chart, basis] = [h("div", { class: "stack" }), h("div"), h("p", { class: "muted small" })];
-    body.append(figures, chart, h("details", {}, h("summary", { class: "small" }, "What this indicator rests on"), basis));
+    body.append(
+      figures,
+      chart,
+      h("details", {}, h("summary", { class: "small" }, "What this indicator rests on"), basis),
+    );
     return (reading) => {
       fill(figures, headline(reading), h("p", {}, reading.summary), !reading.trained_on.overload && drivers(reading));
       basis.textContent = describeBasis(reading.trained_on);
@@ -29,13 +33,23 @@ export default {
 
 function headline({ risk, information_use: use, alert_at: limit, trained_on: trained }) {
   const figure = (name, word, value) =>
-    h("div", {}, h("p", { class: "muted small" }, name), word, h("p", { class: "muted small" }, `${value.toFixed(2)} on a scale of 0 to 1`));
+    h(
+      "div",
+      {},
+      h("p", { class: "muted small" }, name),
+      word,
+      h("p", { class: "muted small" }, `${value.toFixed(2)} on a scale of 0 to 1`),
+    );
   const level = risk >= limit ? "High" : risk >= RAISED_SHARE * limit ? "Raised" : "Ordinary";
   const useLevel = use < 0.2 ? "Low" : use > 0.8 ? "High" : "Ordinary";
   return h(
     "div",
     { class: "row spread" },
-    figure(trained.overload ? "Risk, from your ratings" : "Risk indicator", h("p", { class: `big ${risk >= limit ? "problem" : ""}` }, level), risk),
+    figure(
+      trained.overload ? "Risk, from your ratings" : "Risk indicator",
+      h("p", { class: `big ${risk >= limit ? "problem" : ""}` }, level),
+      risk,
+    ),
     use !== null && figure("Use of information", h("p", { class: "big" }, useLevel), use),
   );
 }
@@ -52,7 +66,10 @@ function describeBasis(trained) {
     ([name, meetings]) => `${names[name]} is a predicted rating, from a model of ${count(meetings, "rated meeting")}.`,
   );
   if (!learned.length) return INDEX_BASIS;
-  return [...learned, learned.length < 2 ? "The other figure is an untrained rank among AMI and ICSI meetings." : ""].join(" ");
+  return [
+    ...learned,
+    learned.length < 2 ? "The other figure is an untrained rank among AMI and ICSI meetings." : "",
+  ].join(" ");
 }
 
 function drawHistory(chart, utterances, limit) {

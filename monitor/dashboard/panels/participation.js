@@ -14,7 +14,12 @@ export default {
     fill(
       body,
       reading.speakers.map((speaker) => speakerRow(speaker, reading.measure, meeting)),
-      h("p", { class: "muted small" }, unlisted > 0 && `And ${count(unlisted, "other")}. `, `Share of ${reading.measure}.${balance}`),
+      h(
+        "p",
+        { class: "muted small" },
+        unlisted > 0 && `And ${count(unlisted, "other")}. `,
+        `Share of ${reading.measure}.${balance}`,
+      ),
     );
   },
 };
@@ -28,7 +33,9 @@ function speakerRow(speaker, measure, meeting) {
     speaker.interrupted > 0 && `cut off ${speaker.interrupted}×`,
     speaker.silent_for >= NOTABLE_SECONDS && `quiet for ${clock(speaker.silent_for)}`,
   ];
-  const bar = h("span", { style: `width: ${speaker.share * 100}%; background: var(--${meeting.colorOf(speaker.name)})` });
+  const bar = h("span", {
+    style: `width: ${speaker.share * 100}%; background: var(--${meeting.colorOf(speaker.name)})`,
+  });
   return h(
     "div",
     {},

@@ -11,10 +11,15 @@ export default {
   applies: (meeting) => Boolean(meeting.info.ended && (meeting.isAdmin || meeting.readings.ratings)),
   mount(body, meeting) {
     const [answers, invitation] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
-    const invite = async () => fill(invitation, copyable("Rating link", await createLink(meeting.id, { role: "vote", page: "rate" })));
+    const invite = async () =>
+      fill(invitation, copyable("Rating link", await createLink(meeting.id, { role: "vote", page: "rate" })));
     if (meeting.isAdmin) {
       const why = "Two anonymous questions. With ten rated meetings, “meeting-monitor train” can learn from them.";
-      fill(invitation, h("p", { class: "muted small" }, why), h("button", { type: "button", onclick: invite }, "Ask for ratings"));
+      fill(
+        invitation,
+        h("p", { class: "muted small" }, why),
+        h("button", { type: "button", onclick: invite }, "Ask for ratings"),
+      );
     }
     body.append(answers, invitation);
     return (reading) => fill(answers, reading && describe(reading));
@@ -26,5 +31,8 @@ function describe(reading) {
   if (reading.overload === null) return h("p", {}, `${answers}. Means are shown from three, to keep them anonymous.`);
   const row = ([name, statement]) =>
     h("div", { class: "row spread" }, h("span", {}, statement), h("strong", {}, `${reading[name].toFixed(1)} of 7`));
-  return [Object.entries(QUESTIONS).map(row), h("p", { class: "muted small" }, `The mean of ${answers}. 7 is “strongly agree”.`)];
+  return [
+    Object.entries(QUESTIONS).map(row),
+    h("p", { class: "muted small" }, `The mean of ${answers}. 7 is “strongly agree”.`),
+  ];
 }

@@ -15,17 +15,32 @@ export function alertsView(meeting, { brief = false } = {}) {
   const [open, earlier, snoozes] = [0, 1, 2].map(() => h("div", { class: "stack" }));
   const summary = h("summary", { class: "small" });
   const history = h("details", { hidden: true, ontoggle: draw }, summary, earlier);
-  const element = h("section", { class: "card stack alerts", "aria-label": "Alerts", tabindex: -1 }, calm, open, snoozes, history);
+  const element = h(
+    "section",
+    { class: "card stack alerts", "aria-label": "Alerts", tabindex: -1 },
+    calm,
+    open,
+    snoozes,
+    history,
+  );
   const create = (alert) => h("article", { "data-kind": alert.kind });
   const update = (card, alert) => fillCard(card, alert, meeting, brief);
   const [showOpen, showEarlier] = [open, earlier].map((list) => keyedList(list, (alert) => alert.id, create, update));
-  const showSnoozes = keyedList(snoozes, (kind) => kind, () => h("p", { class: "row muted small" }), (line, kind) => fillSnooze(line, kind, meeting));
+  const showSnoozes = keyedList(
+    snoozes,
+    (kind) => kind,
+    () => h("p", { class: "row muted small" }),
+    (line, kind) => fillSnooze(line, kind, meeting),
+  );
   const announce = alertAnnouncer();
 
   function draw() {
     const hadFocus = element.contains(document.activeElement);
     const all = alertsOf(meeting);
-    const shown = all.filter((alert) => alert.isOpen).sort(worstFirst).slice(0, MOST_OPEN);
+    const shown = all
+      .filter((alert) => alert.isOpen)
+      .sort(worstFirst)
+      .slice(0, MOST_OPEN);
     const others = all.filter((alert) => !shown.includes(alert));
     const waiting = others.filter((alert) => alert.isOpen).length;
     showOpen(shown);
@@ -33,7 +48,9 @@ export function alertsView(meeting, { brief = false } = {}) {
     showEarlier(history.open ? others : []);
     calm.hidden = shown.length > 0;
     calm.textContent = meeting.info.ended && !meeting.past ? afterwards(all) : "✓ Nothing needs attention";
-    summary.textContent = waiting ? `${waiting} more open, and earlier alerts (${others.length})` : `Earlier and quiet alerts (${others.length})`;
+    summary.textContent = waiting
+      ? `${waiting} more open, and earlier alerts (${others.length})`
+      : `Earlier and quiet alerts (${others.length})`;
     history.hidden = !others.length || (brief && !waiting);
     if (hadFocus && !element.contains(document.activeElement)) element.focus({ preventScroll: true });
   }
@@ -41,7 +58,9 @@ export function alertsView(meeting, { brief = false } = {}) {
   meeting.subscribe((changes) => {
     if (!changes.has("alerts") && !changes.has("info")) return;
     draw();
-    const entries = [...meeting.alerts.values()].filter(needsAttention).map((alert) => ({ meeting: meeting.id, title: meeting.info.title, alert }));
+    const entries = [...meeting.alerts.values()]
+      .filter(needsAttention)
+      .map((alert) => ({ meeting: meeting.id, title: meeting.info.title, alert }));
     if (meeting.isLoaded) announce(entries);
   });
   return element;
@@ -60,7 +79,8 @@ function alertsOf({ alerts, past, byId }) {
   const all = [...alerts.values()].reverse();
   if (!past) return all.map((alert) => ({ ...alert, isOpen: needsAttention(alert) }));
   const heard = new Set(past.utterances);
-  const wasActive = (alert) => past.active.some(([kind, utterance]) => kind === alert.kind && utterance === alert.utterance);
+  const wasActive = (alert) =>
+    past.active.some(([kind, utterance]) => kind === alert.kind && utterance === alert.utterance);
   return all
     .filter((alert) => heard.has(byId.get(alert.utterance)))
     .map((alert) => ({ ...alert, isOpen: wasActive(alert) && alert.severity !== "info" && !alert.wrong }));
@@ -74,7 +94,11 @@ function afterwards(alerts) {
 
 function fillSnooze(line, kind, meeting) {
   const end = () => meeting.send({ type: "snooze", kind, seconds: 0 });
-  fill(line, `“${alertName(kind)}” alerts are snoozed.`, meeting.isAdmin && button("End the snooze", end, { class: "link" }));
+  fill(
+    line,
+    `“${alertName(kind)}” alerts are snoozed.`,
+    meeting.isAdmin && button("End the snooze", end, { class: "link" }),
+  );
 }
 
 function fillCard(card, alert, meeting, brief) {

@@ -9,7 +9,9 @@ export function showCorrection(row, meeting) {
   };
   const remove = () => {
     box.close();
-    confirmThen("Delete these words?", "They are removed everywhere, for good.", "Delete", () => meeting.send({ type: "delete", id: row.id }));
+    confirmThen("Delete these words?", "They are removed everywhere, for good.", "Delete", () =>
+      meeting.send({ type: "delete", id: row.id }),
+    );
   };
   const box = dialog(
     "Correct the transcript",
@@ -40,12 +42,21 @@ export function showRename(speaker, meeting) {
       save,
       field("New name", name, "Choose another speaker's name to merge the two. A merge cannot be undone."),
       speakerList(meeting, speaker),
-      h("div", { class: "row spread" }, h("button", { class: "primary" }, "Rename"), button("Delete all their words…", erase)),
+      h(
+        "div",
+        { class: "row spread" },
+        h("button", { class: "primary" }, "Rename"),
+        button("Delete all their words…", erase),
+      ),
     ),
   );
 }
 
 function speakerList(meeting, except) {
   const names = [...new Set(meeting.transcript.map((row) => row.speaker))].filter((name) => name && name !== except);
-  return h("datalist", { id: "speakers" }, names.map((value) => h("option", { value })));
+  return h(
+    "datalist",
+    { id: "speakers" },
+    names.map((value) => h("option", { value })),
+  );
 }

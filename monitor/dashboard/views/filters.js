@@ -9,14 +9,21 @@ import { address } from "../lib/links.js";
  */
 export async function filtersView(page, params, ...controls) {
   const names = (await api("api/series")).map(({ name }) => [name, name]);
-  const series = names.length > 0 && select({ name: "series", "aria-label": "Series or team" }, [["", "All series and teams"], ...names]);
+  const series =
+    names.length > 0 &&
+    select({ name: "series", "aria-label": "Series or team" }, [["", "All series and teams"], ...names]);
   const values = () => Object.fromEntries(new FormData(element));
   const apply = settled(() => {
     if (!element.isConnected) return;
     history.replaceState(null, "", address({ page, ...values() }));
     refreshNow();
   }, 150);
-  const element = h("form", { class: "row filters", role: "search", oninput: apply, onsubmit: (event) => event.preventDefault() }, controls, series);
+  const element = h(
+    "form",
+    { class: "row filters", role: "search", oninput: apply, onsubmit: (event) => event.preventDefault() },
+    controls,
+    series,
+  );
   for (const control of element.elements) {
     if (control.type === "checkbox") control.checked = params.has(control.name);
     else if (params.has(control.name)) control.value = params.get(control.name);

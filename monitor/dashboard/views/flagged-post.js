@@ -8,7 +8,11 @@ import { alertText, SIGNS } from "./alerts.js";
 export function flaggedPost({ meeting, title, alert }, decide) {
   const key = (letter) => h("kbd", { "aria-hidden": "true" }, letter);
   const verdict = (text, letter, wrong) =>
-    button([text, key(letter)], () => decide(wrong), { class: wrong ? null : "primary", "data-key": letter, "aria-keyshortcuts": letter });
+    button([text, key(letter)], () => decide(wrong), {
+      class: wrong ? null : "primary",
+      "data-key": letter,
+      "aria-keyshortcuts": letter,
+    });
   const source = alert.url && outsideLink(alert.url, ["Open the post", key("O")]);
   source?.setAttribute("data-open", "");
   const posts = h("div", { class: "stack" }, h("p", { class: "muted" }, "Loading the posts…"));
@@ -37,7 +41,13 @@ export function flaggedPost({ meeting, title, alert }, decide) {
 
 function inContext({ anchor, posts }) {
   return [
-    anchor && h("details", {}, h("summary", { class: "clipped" }, `The thread began: ${anchor.slice(0, 300)}`), h("p", { class: "post" }, anchor)),
+    anchor &&
+      h(
+        "details",
+        {},
+        h("summary", { class: "clipped" }, `The thread began: ${anchor.slice(0, 300)}`),
+        h("p", { class: "post" }, anchor),
+      ),
     !posts.some((one) => one.flagged) && h("p", { class: "muted" }, "The flagged post has been deleted."),
     posts.map(post),
   ];

@@ -16,7 +16,12 @@ const TILES = {
 
 export function glanceView(meeting) {
   const element = h("div", { class: "glance", role: "group", "aria-label": "At a glance" });
-  const show = keyedList(element, (tile) => tile.analyzer, (tile) => h("div", { "data-tile": tile.analyzer }), fillTile);
+  const show = keyedList(
+    element,
+    (tile) => tile.analyzer,
+    (tile) => h("div", { "data-tile": tile.analyzer }),
+    fillTile,
+  );
   meeting.subscribe(() => show(Object.keys(TILES).flatMap((analyzer) => tileOf(analyzer, meeting) ?? [])));
   return element;
 }
@@ -30,12 +35,19 @@ function tileOf(analyzer, meeting) {
 }
 
 function fillTile(element, { name, word, tone = "", detail, bar }) {
-  const part = ([share, color]) => h("span", { style: `width: ${100 * Math.min(1, share)}%; background: var(--${color})` });
+  const part = ([share, color]) =>
+    h("span", { style: `width: ${100 * Math.min(1, share)}%; background: var(--${color})` });
   element.className = `card tile ${tone}`;
   fill(
     element,
     h("p", { class: "muted small" }, name),
-    word && h("p", { class: `word ${word.length > 18 ? "long" : ""}`, title: word }, tone && h("span", { "aria-hidden": "true" }, `${SIGNS[tone]} `), word),
+    word &&
+      h(
+        "p",
+        { class: `word ${word.length > 18 ? "long" : ""}`, title: word },
+        tone && h("span", { "aria-hidden": "true" }, `${SIGNS[tone]} `),
+        word,
+      ),
     bar && h("div", { class: "bar" }, bar.map(part)),
     h("p", { class: "muted small detail" }, detail),
   );
@@ -51,11 +63,16 @@ function topic({ on_topic: onTopic, on_topic_share: share, drifting }, { info },
 
 function agenda({ current, items }, _, isOver) {
   const reached = items.filter((item) => item.reached).length;
-  if (isOver) return { word: `${reached} of ${items.length} reached`, detail: `${count(items.filter((item) => item.overrun).length, "item")} ran over time.` };
+  if (isOver)
+    return {
+      word: `${reached} of ${items.length} reached`,
+      detail: `${count(items.filter((item) => item.overrun).length, "item")} ran over time.`,
+    };
   if (!items[current]) return { detail: "No item has begun." };
   const { title, minutes, seconds, overrun } = items[current];
   const place = `Item\u00a0${current + 1}\u00a0of\u00a0${items.length}`;
-  if (!minutes || seconds === null) return { word: title, detail: seconds === null ? place : `${clock(seconds)} · ${place}` };
+  if (!minutes || seconds === null)
+    return { word: title, detail: seconds === null ? place : `${clock(seconds)} · ${place}` };
   return {
     word: title,
     tone: overrun ? "warning" : undefined,

@@ -14,7 +14,11 @@ export function withInterval(value, { low, high }) {
 }
 
 function figure(name, caption, ...children) {
-  const drawing = svg("svg", { class: "drawing", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": name }, children);
+  const drawing = svg(
+    "svg",
+    { class: "drawing", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": name },
+    children,
+  );
   return h("figure", {}, drawing, h("figcaption", { class: "muted small" }, caption));
 }
 
@@ -33,7 +37,11 @@ export function influenceGraph(weights) {
     return [
       svg("circle", { cx, cy, r: NODE, fill: "var(--card)", stroke: inkOf(at), "stroke-width": 3 }),
       svg("text", { x: cx, y: cy, style: "font-size: 11px" }, own?.toFixed(2) ?? "?"),
-      svg("text", { x: members.length === 2 ? cx : x, y: Math.abs(y - cy) < 25 ? cy + 30 : y, class: "over" }, short(name)),
+      svg(
+        "text",
+        { x: members.length === 2 ? cx : x, y: Math.abs(y - cy) < 25 ? cy + 30 : y, class: "over" },
+        short(name),
+      ),
     ];
   };
   const doubt = isSmall ? "A dashed one could be chance." : "Those that could be chance are left out.";
@@ -49,13 +57,22 @@ function arrow(row, [x, y], [toX, toY], ink, showsWeight) {
   const length = Math.hypot(toX - x, toY - y);
   const [start, end] = [NODE + 4, length - NODE - 14];
   const width = row.clear ? 1.5 + 5 * Math.min(1, Math.abs(row.weight)) : 1;
-  const along = (distance, aside) => [x + (distance * (toX - x) - aside * (toY - y)) / length, y + (distance * (toY - y) + aside * (toX - x)) / length];
+  const along = (distance, aside) => [
+    x + (distance * (toX - x) - aside * (toY - y)) / length,
+    y + (distance * (toY - y) + aside * (toX - x)) / length,
+  ];
   const [textX, textY] = along(length / 2, 18);
   return svg(
     "g",
     { class: row.clear ? "clear" : "doubtful" },
     svg("title", {}, `${row.toward} moves ${row.member}: ${withInterval(row.weight, row)}`),
-    svg("path", { d: `M${along(start, 7)} Q${along(length / 2, 26)} ${along(end, 9)}`, fill: "none", stroke: ink, "stroke-width": width, "stroke-dasharray": !row.clear && "4 4" }),
+    svg("path", {
+      d: `M${along(start, 7)} Q${along(length / 2, 26)} ${along(end, 9)}`,
+      fill: "none",
+      stroke: ink,
+      "stroke-width": width,
+      "stroke-dasharray": !row.clear && "4 4",
+    }),
     svg("path", { d: `M${along(end + 12, 6)} L${along(end - 2, 3)} L${along(end + 1, 15)} Z`, fill: ink }),
     (showsWeight || row.weight < 0) && svg("text", { x: textX, y: textY, class: "over" }, row.weight.toFixed(2)),
   );
@@ -64,7 +81,11 @@ function arrow(row, [x, y], [toX, toY], ink, showsWeight) {
 export function ternaryPlot(weights) {
   const members = membersOf(weights);
   if (members.length !== 3) return null;
-  const corners = [[200, 52], [298, 222], [102, 222]]; // with room around them, where negative weights fall
+  const corners = [
+    [200, 52],
+    [298, 222],
+    [102, 222],
+  ]; // with room around them, where negative weights fall
   const place = (shares) => [0, 1].map((axis) => shares.reduce((sum, share, at) => sum + share * corners[at][axis], 0));
   const corner = (name, at) => {
     const [x, y] = corners[at];
@@ -73,7 +94,9 @@ export function ternaryPlot(weights) {
   };
   const spoke = (at) => `M${corners[at]} L${place(members.map((_, other) => (other === at ? 0 : 0.5)))}`;
   const point = (name, at) => {
-    const shares = members.map((toward) => weights.find((row) => row.member === name && row.toward === toward).relative);
+    const shares = members.map(
+      (toward) => weights.find((row) => row.member === name && row.toward === toward).relative,
+    );
     if (shares.includes(null)) return null;
     const [centre, exact] = [place([1 / 3, 1 / 3, 1 / 3]), place(shares)];
     const excess = Math.max(1, Math.hypot(exact[0] - centre[0], exact[1] - centre[1]) / TERNARY_REACH);

@@ -14,10 +14,20 @@ export async function meetingFields(info = {}) {
   const readAgenda = async (file) => {
     agenda.value = (await api("api/text", { body: file })).text;
   };
-  const scriptOptions = [["", info.script ? "Keep the present script" : "No script"], ...scripts.map(({ name }) => [name, name])];
+  const scriptOptions = [
+    ["", info.script ? "Keep the present script" : "No script"],
+    ...scripts.map(({ name }) => [name, name]),
+  ];
   const parts = {
-    meeting: [field("Agenda", agenda, "One item a line, with its minutes if you want a clock."), h("p", {}, fileButton("Read the agenda from a file", readAgenda))],
-    coaching: field("Script", select({ name: "script" }, scriptOptions), h("a", { href: address({ page: "scripts" }) }, "Write or change scripts")),
+    meeting: [
+      field("Agenda", agenda, "One item a line, with its minutes if you want a clock."),
+      h("p", {}, fileButton("Read the agenda from a file", readAgenda)),
+    ],
+    coaching: field(
+      "Script",
+      select({ name: "script" }, scriptOptions),
+      h("a", { href: address({ page: "scripts" }) }, "Write or change scripts"),
+    ),
     forum: field("What the thread is about", anchor, "If this is empty, the opening post counts."),
   };
   const own = h("div", { class: "stack" });
@@ -26,14 +36,19 @@ export async function meetingFields(info = {}) {
     field("Title", h("input", { name: "title", value: info.title, maxlength: 1000, autocomplete: "off" })),
     own,
     field("Series or team (optional)", group, "Meetings with the same name here are compared under Trends."),
-    h("datalist", { id: "series" }, series.map(({ name }) => h("option", { value: name }))),
+    h(
+      "datalist",
+      { id: "series" },
+      series.map(({ name }) => h("option", { value: name })),
+    ),
   ];
 
   async function save(id, values) {
     // A new meeting leaves its kind unsaid unless one was chosen, so that an uploaded file's own kind counts.
     const event = { type: "meeting", title: values.title.trim() || null, group: values.group.trim() || null };
     if (values.kind && values.kind !== "meeting") event.kind = values.kind;
-    for (const name of Object.keys(written)) if (name in values && values[name] !== written[name]) event[name] = values[name].trim() || null;
+    for (const name of Object.keys(written))
+      if (name in values && values[name] !== written[name]) event[name] = values[name].trim() || null;
     const script = scripts.find(({ name }) => name === values.script);
     await api(meetingPath(id, "/events"), { body: event });
     if (script) await api(meetingPath(id, "/script"), { method: "PUT", body: new Blob([script.text]) });
@@ -49,7 +64,15 @@ export async function showDetails(meeting) {
     box.close();
   };
   showKind(meeting.info.kind ?? "meeting");
-  const box = dialog("Details", form(submit, fields, h("p", { class: "muted small" }, "A change counts from now on."), h("button", { class: "primary" }, "Save")));
+  const box = dialog(
+    "Details",
+    form(
+      submit,
+      fields,
+      h("p", { class: "muted small" }, "A change counts from now on."),
+      h("button", { class: "primary" }, "Save"),
+    ),
+  );
 }
 
 /** As a list, so that an item's notes are not read back as items. */

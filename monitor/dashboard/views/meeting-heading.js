@@ -23,7 +23,10 @@ export function meetingHeading(meeting, controls) {
     const [text, tone] = stateOf(meeting);
     setText(title, info.title ?? KINDS[info.kind] ?? "Loading…");
     document.title = title.textContent;
-    setText(facts, [KINDS[info.kind], info.group, utteranceCount(transcript.length, info.kind)].filter(Boolean).join(" · "));
+    setText(
+      facts,
+      [KINDS[info.kind], info.group, utteranceCount(transcript.length, info.kind)].filter(Boolean).join(" · "),
+    );
     setText(state, text);
     [state.hidden, state.className] = [!info.kind, `tag ${tone}`];
   });
@@ -39,8 +42,12 @@ function stateOf({ isLoaded, seq, info, connection }) {
 
 export function meetingControls(meeting) {
   const { id, isAdmin } = meeting;
-  const openCompact = () => open(address({ meeting: id, page: "compact" }), `compact ${id}`, "popup,width=400,height=680");
-  const end = () => confirmThen("End this meeting?", "It ends for everyone, and cannot be reopened.", "End it", () => meeting.send({ type: "end" }));
+  const openCompact = () =>
+    open(address({ meeting: id, page: "compact" }), `compact ${id}`, "popup,width=400,height=680");
+  const end = () =>
+    confirmThen("End this meeting?", "It ends for everyone, and cannot be reopened.", "End it", () =>
+      meeting.send({ type: "end" }),
+    );
   const remove = async () => {
     await api(meetingPath(id), { method: "DELETE" });
     location.hash = address();
@@ -62,7 +69,8 @@ export function meetingControls(meeting) {
     isAdmin && [trend, button("Details", () => showDetails(meeting)), button("Share", () => showShare(meeting))],
     button("Export", () => showExports(meeting)),
     whileLive[1],
-    isAdmin && button("Delete", () => confirmThen("Delete this meeting?", explanation, "Delete", remove), { class: "quiet" }),
+    isAdmin &&
+      button("Delete", () => confirmThen("Delete this meeting?", explanation, "Delete", remove), { class: "quiet" }),
   );
   return element;
 }

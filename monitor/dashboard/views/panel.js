@@ -20,12 +20,18 @@ export function panelView(panel, meeting) {
   const open = JSON.parse(localStorage.getItem(openKey)) ?? !panel.folded;
   const remember = () => localStorage.setItem(openKey, !fold.open);
   const fold = h("details", { open }, h("summary", { onclick: remember }, h("h2", {}, panel.title)), note, body);
-  const element = h("section", { class: `card panel ${panel.wide ? "wide" : ""}`, "aria-label": panel.title, hidden: true }, fold);
+  const element = h(
+    "section",
+    { class: `card panel ${panel.wide ? "wide" : ""}`, "aria-label": panel.title, hidden: true },
+    fold,
+  );
   const watched = ["info", panel.analyzer, ...(panel.watches ?? [])];
   let render;
 
   function draw() {
-    const { status, reason } = panel.analyzer ? (meeting.analyzers[panel.analyzer] ?? { status: "off" }) : { status: "ok" };
+    const { status, reason } = panel.analyzer
+      ? (meeting.analyzers[panel.analyzer] ?? { status: "off" })
+      : { status: "ok" };
     const hasNothingYet = status === "abstains" && !panel.showsWithoutReading && !meeting.transcript.length;
     element.hidden = status === "off" || hasNothingYet || panel.applies?.(meeting) === false;
     note.hidden = status === "ok";
@@ -52,7 +58,8 @@ export function redrawOn(watched, meeting, draw, everyMs = 0) {
     if (!meeting.signal.aborted) draw();
   };
   meeting.subscribe((changes) => {
-    if (timer === null && watched.some((name) => changes.has(name))) timer = setTimeout(run, drawnAt + everyMs - performance.now());
+    if (timer === null && watched.some((name) => changes.has(name)))
+      timer = setTimeout(run, drawnAt + everyMs - performance.now());
   });
 }
 

@@ -28,6 +28,7 @@ function show(access) {
     "Preferences",
     field("Theme", theme),
     h("label", { class: "row" }, notify, "Desktop notifications for new alerts on the open page"),
-    access?.role === "admin" && h("p", { class: "row" }, button("Sign out", signOut), access.workspace && `Workspace: ${access.workspace}`),
+    access?.role === "admin" &&
+      h("p", { class: "row" }, button("Sign out", signOut), access.workspace && `Workspace: ${access.workspace}`),
   );
 }

@@ -10,7 +10,13 @@ const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 export class RecurrenceMap {
-  canvas = h("canvas", { width: PIXELS + STRIP, height: PIXELS + STRIP, tabindex: 0, role: "application", "aria-label": "Recurrence plot" });
+  canvas = h("canvas", {
+    width: PIXELS + STRIP,
+    height: PIXELS + STRIP,
+    tabindex: 0,
+    role: "application",
+    "aria-label": "Recurrence plot",
+  });
   #tiles = new Map();
   #frame = null;
   #chosen = null;
@@ -68,7 +74,9 @@ export class RecurrenceMap {
 
   #pointOf(event) {
     const box = this.canvas.getBoundingClientRect();
-    return [event.clientY - box.top, event.clientX - box.left].map((offset) => ((offset * this.canvas.width) / box.width - STRIP) / PIXELS);
+    return [event.clientY - box.top, event.clientX - box.left].map(
+      (offset) => ((offset * this.canvas.width) / box.width - STRIP) / PIXELS,
+    );
   }
 
   #select(...place) {
@@ -93,7 +101,8 @@ export class RecurrenceMap {
     context.imageSmoothingEnabled = false;
     context.clearRect(0, 0, this.canvas.width, this.canvas.height);
     // One tile holds the whole plot. It stands in for finer ones until they arrive.
-    for (const step of [stepFor(this.outline.utterances, this.outline.tile), stepFor(span, PIXELS)]) this.#drawLayer(context, step);
+    for (const step of [stepFor(this.outline.utterances, this.outline.tile), stepFor(span, PIXELS)])
+      this.#drawLayer(context, step);
     context.clearRect(0, 0, STRIP, STRIP);
     if (!this.#chosen) return;
     const side = Math.max(6, PIXELS / span);
@@ -106,14 +115,20 @@ export class RecurrenceMap {
   #drawLayer(context, step) {
     const { top, left, span } = this.view;
     const reach = this.outline.tile * step;
-    const inView = (first) => Array.from({ length: Math.ceil((first + span - 1e-6) / reach) }, (_, at) => at).slice(Math.floor(first / reach));
+    const inView = (first) =>
+      Array.from({ length: Math.ceil((first + span - 1e-6) / reach) }, (_, at) => at).slice(Math.floor(first / reach));
     const pixel = (index, first) => STRIP + Math.round(((index - first) * PIXELS) / span);
-    const placed = inView(top).flatMap((row) => inView(left).map((column) => ({ row, column, tile: this.#tile(step, row, column) })));
+    const placed = inView(top).flatMap((row) =>
+      inView(left).map((column) => ({ row, column, tile: this.#tile(step, row, column) })),
+    );
     const boxes = placed
       .filter(({ tile }) => tile)
       .map(({ row, column, tile }) => {
         const [x, y] = [pixel(column * reach, left), pixel(row * reach, top)];
-        const [right, bottom] = [pixel(column * reach + tile.cells.width * step, left), pixel(row * reach + tile.cells.height * step, top)];
+        const [right, bottom] = [
+          pixel(column * reach + tile.cells.width * step, left),
+          pixel(row * reach + tile.cells.height * step, top),
+        ];
         return { tile, x, y, width: right - x, height: bottom - y };
       });
     for (const { tile, x, y, width, height } of boxes) {
@@ -143,22 +158,26 @@ export class RecurrenceMap {
 
   #painted({ rows, columns, similarity }) {
     const shades = atob(similarity);
-    const inks = new Map([...new Set([...rows, ...columns])].map((speaker) => [speaker, channels(this.colorOf(speaker))]));
+    const inks = new Map(
+      [...new Set([...rows, ...columns])].map((speaker) => [speaker, channels(this.colorOf(speaker))]),
+    );
     // Most similarities are small, so the scale starts above nothing and is full at a half.
     const opacity = (x, y) => {
       const shade = shades.charCodeAt(y * columns.length + x);
       return shade && 16 + 2 * shade;
     };
     return {
-      cells: image(columns.length, rows.length, (x, y) => inks.get(rows[y]), opacity),
-      rows: image(1, rows.length, (x, y) => inks.get(rows[y])),
+      cells: image(columns.length, rows.length, (_, y) => inks.get(rows[y]), opacity),
+      rows: image(1, rows.length, (_, y) => inks.get(rows[y])),
       columns: image(columns.length, 1, (x) => inks.get(columns[x])),
     };
   }
 }
 
 function channels(name) {
-  return color(name).match(/[0-9a-f]{2}/gi).map((digits) => parseInt(digits, 16));
+  return color(name)
+    .match(/[0-9a-f]{2}/gi)
+    .map((digits) => parseInt(digits, 16));
 }
 
 function image(width, height, inkAt, opacityAt = () => 255) {

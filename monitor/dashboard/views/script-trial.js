@@ -4,18 +4,31 @@ import { field, fill, h, settled } from "../lib/dom.js";
 import { alertName, clock, count } from "../lib/format.js";
 import { alertText } from "./alerts.js";
 
-const STATES = { done: ["good", "✓ Ticked"], skipped: ["warning", "Skipped"], overdue: ["warning", "Overdue"], open: ["", "Not yet"] };
+const STATES = {
+  done: ["good", "✓ Ticked"],
+  skipped: ["warning", "Skipped"],
+  overdue: ["warning", "Overdue"],
+  open: ["", "Not yet"],
+};
 
 /** The element, and the function that tries the text that `script` gives. */
 export function trialView(script, signal) {
-  const said = h("textarea", { rows: 4, maxlength: 20_000, placeholder: "Thanks for joining. How has your week been?", oninput: settled(tryIt, 400) });
+  const said = h("textarea", {
+    rows: 4,
+    maxlength: 20_000,
+    placeholder: "Thanks for joining. How has your week been?",
+    oninput: settled(tryIt, 400),
+  });
   const outcome = h("div", { class: "stack" });
   let latest = 0;
 
   async function tryIt() {
     const attempt = ++latest;
     const problem = (error) => h("p", { class: "problem", role: "alert" }, error.message);
-    const shown = await api("api/scripts/try", { body: { text: script(), said: said.value }, signal }).then(describe, problem);
+    const shown = await api("api/scripts/try", { body: { text: script(), said: said.value }, signal }).then(
+      describe,
+      problem,
+    );
     if (attempt === latest) fill(outcome, shown);
   }
 
@@ -24,8 +37,12 @@ export function trialView(script, signal) {
 }
 
 function describe({ meeting: { script }, adherence, utterances, alerts }) {
-  const steps = adherence?.steps ?? script.steps.map((step) => ({ ...step, title: step.title ?? step.text, state: "open" }));
-  const quote = ({ evidence = [] }) => utterances.filter(({ id }) => evidence.includes(id)).map(({ text }) => h("p", { class: "muted small" }, `“${text}”`));
+  const steps =
+    adherence?.steps ?? script.steps.map((step) => ({ ...step, title: step.title ?? step.text, state: "open" }));
+  const quote = ({ evidence = [] }) =>
+    utterances
+      .filter(({ id }) => evidence.includes(id))
+      .map(({ text }) => h("p", { class: "muted small" }, `“${text}”`));
   const row = (step) =>
     h(
       "li",
@@ -33,15 +50,27 @@ function describe({ meeting: { script }, adherence, utterances, alerts }) {
       h(
         "div",
         { class: "row spread" },
-        h("span", {}, h("strong", {}, step.title), h("span", { class: "muted small" }, !step.required && " optional", step.due && ` due ${clock(step.due)}`)),
+        h(
+          "span",
+          {},
+          h("strong", {}, step.title),
+          h("span", { class: "muted small" }, !step.required && " optional", step.due && ` due ${clock(step.due)}`),
+        ),
         h("span", { class: `tag ${STATES[step.state][0]}` }, STATES[step.state][1]),
       ),
       quote(step),
     );
   return [
-    h("p", { class: "big", role: "status" }, `${adherence?.covered.length ?? 0} of ${count(steps.length, "step")} ticked`),
+    h(
+      "p",
+      { class: "big", role: "status" },
+      `${adherence?.covered.length ?? 0} of ${count(steps.length, "step")} ticked`,
+    ),
     h("ol", { class: "stack plain" }, steps.map(row)),
-    script.avoid.length > 0 && h("p", { class: "muted small" }, `Not to be said: ${script.avoid.map(({ text }) => `“${text}”`).join(", ")}`),
-    alerts.map((alert) => h("p", { class: `alert ${alert.severity}` }, h("strong", {}, alertName(alert.kind)), alertText(alert))),
+    script.avoid.length > 0 &&
+      h("p", { class: "muted small" }, `Not to be said: ${script.avoid.map(({ text }) => `“${text}”`).join(", ")}`),
+    alerts.map((alert) =>
+      h("p", { class: `alert ${alert.severity}` }, h("strong", {}, alertName(alert.kind)), alertText(alert)),
+    ),
   ];
 }

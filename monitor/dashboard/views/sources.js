@@ -8,7 +8,11 @@ export function sourcesView(meeting) {
   const progress = h("p", { class: "card", role: "status", hidden: true });
   const problem = h("p", { class: "problem", role: "alert" });
   const choice = (control, text) => h("div", { class: "stack" }, control, h("p", { class: "muted small" }, text));
-  const speak = h("a", { class: "button primary", href: address({ meeting: meeting.id, page: "speak" }), target: "_blank" }, "Use the microphone");
+  const speak = h(
+    "a",
+    { class: "button primary", href: address({ meeting: meeting.id, page: "speak" }), target: "_blank" },
+    "Use the microphone",
+  );
   const microphone = choice(speak, "Opens in its own tab. With Share, each person can use their own.");
   const choices = h(
     "section",
@@ -18,8 +22,14 @@ export function sourcesView(meeting) {
       "div",
       { class: "choices" },
       microphone,
-      choice(fileButton("Upload a file", upload), "A recording, or a transcript from Zoom, Teams, Meet, Otter, Slack or a table."),
-      choice(button("Send from a program", () => showSnippet(meeting)), "A command to copy, with a token for this meeting alone."),
+      choice(
+        fileButton("Upload a file", upload),
+        "A recording, or a transcript from Zoom, Teams, Meet, Otter, Slack or a table.",
+      ),
+      choice(
+        button("Send from a program", () => showSnippet(meeting)),
+        "A command to copy, with a token for this meeting alone.",
+      ),
     ),
     problem,
   );
@@ -31,7 +41,8 @@ export function sourcesView(meeting) {
     draw();
     try {
       const { meetings } = await api(meetingPath(meeting.id, `/upload${query({ name: file.name })}`), { body: file });
-      if (meetings.length > 1) toast(`The file held ${count(meetings.length, "conversation")}. The others are under Meetings.`);
+      if (meetings.length > 1)
+        toast(`The file held ${count(meetings.length, "conversation")}. The others are under Meetings.`);
     } catch (error) {
       problem.textContent = `${file.name}: ${error.message}`;
       if (meeting.transcript.length || meeting.signal.aborted) toast(problem.textContent);

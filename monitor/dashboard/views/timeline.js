@@ -9,11 +9,25 @@ const SNAP_COLUMNS = 2;
 
 export function timelineView(meeting) {
   const lanes = h("div", { class: "lanes", "aria-hidden": "true" });
-  const slider = h("input", { type: "range", min: 0, max: COLUMNS, value: COLUMNS, "aria-label": "Point in the meeting", oninput: () => go(), onclick: () => meeting.info.ended || go(true) });
+  const slider = h("input", {
+    type: "range",
+    min: 0,
+    max: COLUMNS,
+    value: COLUMNS,
+    "aria-label": "Point in the meeting",
+    oninput: () => go(),
+    onclick: () => meeting.info.ended || go(true),
+  });
   const [axis, note] = [h("div", { class: "row spread muted small axis" }), h("span", { class: "muted small" })];
   const back = button("Back to the end", toEnd, { class: "link small", hidden: true });
   const heading = h("div", { class: "row spread" }, h("h2", {}, "Timeline"), h("div", { class: "row" }, note, back));
-  const element = h("section", { class: "card stack timeline", "aria-label": "Timeline", hidden: true }, heading, h("div", { class: "track" }, lanes, slider), axis);
+  const element = h(
+    "section",
+    { class: "card stack timeline", "aria-label": "Timeline", hidden: true },
+    heading,
+    h("div", { class: "track" }, lanes, slider),
+    axis,
+  );
   const moments = new Moments(meeting, () => isAway && meeting.past?.index !== moments.at(chosen)?.index && go());
   let [scale, marks, chosen, isAway] = [null, [], 0, false];
 
@@ -23,7 +37,10 @@ export function timelineView(meeting) {
     scale = scaleOf(meeting);
     marks = alertMarks(meeting, scale);
     fill(lanes, drawLanes(meeting, scale, marks));
-    fill(axis, [0, COLUMNS / 2, COLUMNS].map((column) => h("span", {}, scale.nameAt(column))));
+    fill(
+      axis,
+      [0, COLUMNS / 2, COLUMNS].map((column) => h("span", {}, scale.nameAt(column))),
+    );
     if (!isAway) setText(note, meeting.info.ended ? "Drag to see how things stood." : "Click to read what was said.");
   }
 
@@ -85,7 +102,9 @@ function scaleOf({ transcript, isTimed }) {
 
 function alertMarks(meeting, scale) {
   const marks = new Map();
-  const alerts = [...meeting.alerts.values()].filter((alert) => alert.severity !== "info" && alert.status !== "withdrawn" && !alert.wrong);
+  const alerts = [...meeting.alerts.values()].filter(
+    (alert) => alert.severity !== "info" && alert.status !== "withdrawn" && !alert.wrong,
+  );
   const severities = new Map(alerts.map((alert) => [alert.utterance, alert.severity]));
   meeting.transcript.forEach(({ id }, index) => {
     if (severities.has(id)) marks.set(scale.columnOf(index), { index, severity: severities.get(id) });
@@ -96,10 +115,16 @@ function alertMarks(meeting, scale) {
 function drawLanes({ transcript }, scale, marks) {
   const rows = Array.from({ length: COLUMNS }, (_, column) => transcript[scale.indexAt(column + 0.5)]);
   const place = (from, to) => `left: ${(100 * from) / COLUMNS}%; width: ${(100 * (to - from)) / COLUMNS}%`;
-  const item = ({ value, from, to }) => h("span", { class: "item", style: place(from, to) }, to - from > 12 && `${value + 1}`);
-  const topic = ({ value, from, to }) => h("span", { class: value ? "on" : "off", style: place(from, to) }, !value && to - from > 40 && "off topic");
+  const item = ({ value, from, to }) =>
+    h("span", { class: "item", style: place(from, to) }, to - from > 12 && `${value + 1}`);
+  const topic = ({ value, from, to }) =>
+    h("span", { class: value ? "on" : "off", style: place(from, to) }, !value && to - from > 40 && "off topic");
   const mark = ({ column, severity }) => h("span", { class: `mark ${severity}`, style: place(column, column) });
-  const lanes = { Agenda: runs(rows, "agenda_item").map(item), Topic: runs(rows, "on_topic").map(topic), Alerts: marks.map(mark) };
+  const lanes = {
+    Agenda: runs(rows, "agenda_item").map(item),
+    Topic: runs(rows, "on_topic").map(topic),
+    Alerts: marks.map(mark),
+  };
   return Object.entries(lanes)
     .filter(([name, shapes]) => shapes.length > 0 || name === "Alerts")
     .map(([name, shapes]) => [h("span", { class: "muted small" }, name), h("div", { class: "lane" }, shapes)]);

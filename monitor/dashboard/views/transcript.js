@@ -1,5 +1,5 @@
 // The transcript. Only a stretch of it is in the page at any time, so a long meeting costs no more than a short one.
-import { arrange, button, fill, h, settled, setText } from "../lib/dom.js";
+import { arrange, button, fill, h, setText, settled } from "../lib/dom.js";
 import { clock, count } from "../lib/format.js";
 import { outsideLink } from "../lib/links.js";
 import { showCorrection, showRename } from "./corrections.js";
@@ -25,14 +25,31 @@ class Transcript {
   #list = h("ol", { class: "turns" });
   #drafts = h("ol", { class: "turns provisional" });
   #note = h("p", { class: "muted small", role: "status" });
-  #search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search the transcript", oninput: settled(() => this.#find(), 120) });
+  #search = h("input", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search the transcript",
+    oninput: settled(() => this.#find(), 120),
+  });
   #latest = button("↓ Latest", () => this.#showLatest(), { class: "latest primary small", hidden: true });
-  #scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Utterances", onscroll: () => this.#scrolled() }, this.#list, this.#drafts);
+  #scroller = h(
+    "div",
+    { class: "scroller", tabindex: 0, role: "group", "aria-label": "Utterances", onscroll: () => this.#scrolled() },
+    this.#list,
+    this.#drafts,
+  );
 
   constructor(meeting) {
     this.meeting = meeting;
     const heading = h("div", { class: "row spread" }, h("h2", {}, "Transcript"), this.#search);
-    this.element = h("section", { class: "card transcript", "aria-label": "Transcript" }, heading, this.#note, this.#scroller, this.#latest);
+    this.element = h(
+      "section",
+      { class: "card transcript", "aria-label": "Transcript" },
+      heading,
+      this.#note,
+      this.#scroller,
+      this.#latest,
+    );
     meeting.subscribe((changes) => {
       if (changes.has("provisional")) fill(this.#drafts, meeting.provisional.map(draft));
       if (changes.has("utterances") || changes.has("provisional")) this.#refresh();
@@ -48,9 +65,14 @@ class Transcript {
 
   #refresh() {
     const [{ transcript, provisional, info }, pattern] = [this.meeting, this.#pattern];
-    this.#rows = pattern ? transcript.filter((row) => pattern.test(row.text) || pattern.test(row.speaker ?? "")) : transcript;
+    this.#rows = pattern
+      ? transcript.filter((row) => pattern.test(row.text) || pattern.test(row.speaker ?? ""))
+      : transcript;
     const silence = info.kind === "forum" ? "Nothing has been posted yet." : "Nothing has been said yet.";
-    setText(this.#note, pattern ? `${count(this.#rows.length, "result")}.` : transcript.length + provisional.length ? "" : silence);
+    setText(
+      this.#note,
+      pattern ? `${count(this.#rows.length, "result")}.` : transcript.length + provisional.length ? "" : silence,
+    );
     this.#drafts.hidden = Boolean(pattern);
     this.#draw(this.#follows ? Infinity : this.#first);
     if (this.#follows) this.#scroller.scrollTop = this.#scroller.scrollHeight;
@@ -134,6 +156,10 @@ function turn(row, meeting, pattern) {
       pattern && button("Show in context", () => meeting.jumpTo(row.id), { class: "link small" }),
       meeting.isAdmin && button("Edit", () => showCorrection(row, meeting), { class: "link small edit" }),
     ),
-    h("p", {}, pieces.map((piece, at) => (at % 2 ? h("mark", {}, piece) : piece))),
+    h(
+      "p",
+      {},
+      pieces.map((piece, at) => (at % 2 ? h("mark", {}, piece) : piece)),
+    ),
   );
 }

@@ -35,6 +35,8 @@ MAX_ATTEMPTS = 10
 router = APIRouter(prefix="/api", tags=["files"])
 _uploads = Load(MAX_UPLOADS_AT_ONCE)
 
+FileName = Annotated[str, Query(max_length=500, pattern=r"^[^\x00]*$")]
+
 
 @router.post("/text")
 async def extract_text(request: Request, access: Manager) -> Json:
@@ -43,9 +45,7 @@ async def extract_text(request: Request, access: Manager) -> Json:
 
 
 @router.post("/meetings/{meeting}/upload")
-async def upload(
-    meeting: str, request: Request, hub: TheHub, access: Admin, name: Annotated[str, Query(max_length=500)] = ""
-) -> Json:
+async def upload(meeting: str, request: Request, hub: TheHub, access: Admin, name: FileName = "") -> Json:
     """Fill an empty meeting from the transcript or recording in the body, and end it. Answers when that is done.
 
     Further conversations in the file become meetings of their own. `name` is the title if there is no other.

@@ -51,6 +51,7 @@ def test_each_conversation_of_a_file_becomes_a_meeting(server, meeting_id):
 def test_a_bad_file_changes_nothing_and_names_no_path(server, meeting_id):
     clash = [*sample_talk(upload.BATCH_EVENTS + 1), {"id": "x", "text": "one"}, {"id": "x", "text": "two"}]
     assert send_file(server, meeting_id, b"").json()["detail"] == "the file is empty"
+    assert server.http.post(f"/api/meetings/{meeting_id}/upload?name=a%00", content=b"Ana: hi").status_code == 422
     assert send_file(server, meeting_id, as_lines(clash)).is_client_error
     assert server.result(meeting_id)["utterances"] == []
     server.send(meeting_id, {"text": "live"})

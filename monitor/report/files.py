@@ -1,0 +1,18 @@
+"""Writing a report where the user has asked for it."""
+
+from pathlib import Path
+
+from monitor.errors import BadInput
+
+
+def check_html_name(path: Path | None) -> None:
+    """Or else `--html a.vtt b.vtt` would overwrite a transcript."""
+    if path and path.suffix.lower() not in (".html", ".htm"):
+        raise BadInput(f"--html {path}: the name must end in .html")
+
+
+def write_html(path: Path, html: str) -> None:
+    try:
+        path.write_text(html, encoding="utf-8")
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from error
