@@ -4,15 +4,13 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
-from itertools import count
 from typing import Any, ClassVar, Protocol
 
 from pydantic import model_validator
 
 from monitor.alerts import FiledAlert
 from monitor.analyzer import Json, Options
-from monitor.backoff import pause_after
-from monitor.errors import Busy
+from monitor.backoff import patiently
 from monitor.events import Event
 from monitor.plugin import Gateway
 from monitor.update import Update
@@ -104,10 +102,4 @@ class Outbox:
 
 async def submit_patiently(keeper: Keeper, meeting: str, events: Sequence[Event | Json]) -> Update:
     """Waits while the meeting or the store is busy."""
-    failures = count(1)
-    while True:
-        try:
-            return await keeper.submit(meeting, events)
-        except Busy as error:
-            log.warning("Meeting %s: %s", meeting, error)
-            await asyncio.sleep(pause_after(next(failures)))
+    return await patiently(lambda: keeper.submit(meeting, events), f"Meeting {meeting}")
