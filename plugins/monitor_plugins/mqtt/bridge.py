@@ -19,7 +19,8 @@ from monitor_plugins.mqtt.intake import Intake
 from monitor_plugins.mqtt.messages import Outgoing, Topics
 from monitor_plugins.mqtt.options import MqttOptions
 from monitor_plugins.mqtt.retained import Retained
-from monitor_plugins.services import Outbox, Problems
+from monitor_plugins.outbox import Outbox
+from monitor_plugins.services import Problems
 
 if TYPE_CHECKING:
     from monitor_plugins.mqtt.connection import Connection

@@ -14,7 +14,8 @@ from monitor.events import Url
 from monitor.plugin import Gateway, Sink
 from monitor.update import Update
 from monitor_plugins.notify.receivers import Chat, NotDelivered, Receiver, Webhook
-from monitor_plugins.services import OffUnlessSet, Outbox, Problems
+from monitor_plugins.outbox import Outbox
+from monitor_plugins.services import OffUnlessSet, Problems
 
 LONGEST_PAUSE_SECONDS = 300
 SENDER_KEY = "notify:sender"
