@@ -6,9 +6,7 @@ from collections.abc import Sequence
 
 from monitor.analysis import Progress
 from monitor.analyzer import Json
-from monitor.analyzers.adherence.alerts import label
-from monitor.analyzers.adherence.index import index_of
-from monitor.analyzers.adherence.voice import Voice
+from monitor.analyzers.adherence import label, steps_delivered
 from monitor.cohort.calls import Call
 from monitor.language import Language
 
@@ -25,18 +23,10 @@ def covered_steps(calls: Sequence[Call], model: str, limit: int | None, progress
     if chosen := random.Random(0).sample(unchecked, min(limit, len(unchecked))):
         language = Language(model)
         for done, number in enumerate(chosen, 1):
-            covered[number] = _follow(calls[number], language)
+            call = calls[number]
+            covered[number] = steps_delivered(call.script, call.variant, call.delivered, language)
             progress(done / len(chosen))
     return covered
-
-
-def _follow(call: Call, language: Language) -> list[str]:
-    index = index_of(call.script, language)
-    voice = Voice(index, call.script.ordered)
-    for text in call.delivered:
-        voice.hear(index.normalise(language.read(text)), "", None)
-    delivery = next((each for each in voice.deliveries if each.variant.name == call.variant), voice.closest)
-    return [step.id for step in delivery.variant.steps if step.id in delivery.marks]
 
 
 def step_rows(calls: Sequence[Call], covered: Sequence[list[str] | None], variants: Sequence[str | None]) -> list[Json]:

@@ -125,7 +125,7 @@ class Adherence(Analyzer[AdherenceOptions]):
         upcoming = sorted(delivery.missing(), key=lambda step: step.id in skipped)
         return {
             "score": score,
-            "covered": [step.id for step in delivery.variant.steps if step.id in delivery.marks],
+            "covered": delivery.covered(),
             "steps": self._checklist(delivery),
             "next": {"id": upcoming[0].id, "text": upcoming[0].text} if upcoming and not self._ended else None,
             "speaker": self._call.deliverer,

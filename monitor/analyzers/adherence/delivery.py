@@ -67,6 +67,10 @@ class Delivery:
     def furthest(self) -> Step | None:
         return next((step for step in reversed(self._sequence()) if step.id in self.marks), None)
 
+    def covered(self) -> list[str]:
+        """The ids of the ticked steps, in the script's order."""
+        return [step.id for step in self.variant.steps if step.id in self.marks]
+
     def missing(self) -> list[Step]:
         return [step for step in self.variant.steps if step.required and step.id not in self.marks]
 

@@ -1,12 +1,14 @@
 """One speaker's talk, followed through every variant of the script."""
 
 from collections import deque
+from collections.abc import Iterable
 
 from monitor.analyzers.adherence.comparison import RUN_PIECES
 from monitor.analyzers.adherence.delivery import Delivery
-from monitor.analyzers.adherence.index import Piece, ScriptIndex
+from monitor.analyzers.adherence.index import Piece, ScriptIndex, index_of
 from monitor.analyzers.adherence.networks import fitted_networks
-from monitor.language import Text
+from monitor.language import Language, Text
+from monitor.script import Script
 
 ECHO_PIECES = 2
 STRAYING_MEMORY_WORDS = 25
@@ -52,3 +54,12 @@ class Voice:
         fresh = len(piece.words.difference(*self._echo))
         self._echo.append(piece.words)
         return fresh
+
+
+def steps_delivered(script: Script, variant: str | None, said: Iterable[str], language: Language) -> list[str]:
+    """The ids of the steps in one speaker's finished talk. Without a `variant`, the closest is taken."""
+    index = index_of(script, language)
+    voice = Voice(index, script.ordered)
+    for text in said:
+        voice.hear(index.normalise(language.read(text)), "", None)
+    return next((each for each in voice.deliveries if each.variant.name == variant), voice.closest).covered()
