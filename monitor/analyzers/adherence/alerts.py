@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from monitor.analyzers.adherence.delivery import Delivery
+from monitor.clock import clock
 from monitor.policy import Notice, Rule, Signal
 from monitor.script import Avoid, Step
 from monitor.shared import Shared
@@ -77,8 +78,7 @@ class Conditions:
                 notice = Notice(f"The call ended without {_named(new)}.", "Follow it up, or tick it.", latest)
             self._held["step_skipped", new[0].id] = _Condition(notice, frozenset(step.id for step in new))
         for step in self._unreported("step_overdue", delivery.overdue(now)):
-            minutes, seconds = divmod(round(step.due or 0), 60)
-            notice = Notice(f"“{step.name}” was due by {minutes}:{seconds:02}.", "Deliver it now.", latest)
+            notice = Notice(f"“{step.name}” was due by {clock(round(step.due or 0))}.", "Deliver it now.", latest)
             self._held["step_overdue", step.id] = _Condition(notice, frozenset({step.id}))
         outstanding = {"step_skipped": skipped, "step_overdue": delivery.missing()}
         for name, condition in self._held.items():
