@@ -4,7 +4,8 @@ set -eu
 : "${NODE_ADDRESS:?}" "${MEETING_MONITOR_RAY:?}" "${RAY_AUTH_TOKEN:?}"
 
 if [ "$MEETING_MONITOR_RAY" = "$NODE_ADDRESS:6379" ]; then
-  set -- --head --port 6379 --include-dashboard false --ray-client-server-port 6380
+  # --no-monitor leaves out the autoscaler, which would open a port for its metrics.
+  set -- --head --port 6379 --include-dashboard false --no-monitor
 else
   set -- --address "$MEETING_MONITOR_RAY"
 fi
