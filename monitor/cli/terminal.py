@@ -2,16 +2,32 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import TextIO
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def show(text: str = "") -> None:
     """Print text that may hold users' words, which must not be able to steer the terminal."""
-    encoding = sys.stdout.encoding
-    print(_CONTROL_CHARACTERS.sub("", text).encode(encoding, "replace").decode(encoding), flush=True)
+    _print(text, sys.stdout)
+
+
+def warn(text: str) -> None:
+    """The same on standard error. Errors quote files and speakers' names."""
+    _print(text, sys.stderr)
+
+
+def _print(text: str, stream: TextIO) -> None:
+    safe = _CONTROL_CHARACTERS.sub("", text).encode(stream.encoding, "replace").decode(stream.encoding)
+    print(safe, file=stream, flush=True)
+
+
+def show_csv(rows: Iterable[Sequence[object] | Mapping[str, object]]) -> None:
+    from monitor.tables import write_csv
+
+    sys.stdout.buffer.write(write_csv(rows).encode())
 
 
 def show_json(value: object) -> None:

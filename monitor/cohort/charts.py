@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from monitor.analyzer import Json
-from monitor.cohort.markup import tag
+from monitor.report.markup import tag
 
 WIDTH, LEFT, RIGHT = 860, 190, 840
 ROW = 28

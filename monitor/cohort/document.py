@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from importlib.resources import files
 from xml.etree.ElementTree import Element
 
 from monitor.analyzer import Json
 from monitor.cohort import charts
-from monitor.cohort.markup import as_html, tag
 from monitor.cohort.report import ALL, UNKNOWN
+from monitor.report.markup import page_html, tag
 from monitor.script.model import EVERYONE
 
 NAMES = {"raw": "No preprocessing", "stop_words": "No stop words", "stems": "Stems", "tfidf": "Tf-idf", "lsa": "LSA"}
@@ -21,13 +20,6 @@ Grid = Mapping[str, Mapping[str, float | None]]
 def report_html(report: Json) -> str:
     groups = _by(report["groups"], "by")
     named = {by: own for by, own in groups.items() if by != ALL}
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", "Cohort report"),
-        tag("style", (files("monitor.cohort") / "report.css").read_text(encoding="utf-8")),
-    )
     sections = (
         *_overview(report, groups),
         *_distributions(report, groups),
@@ -37,7 +29,7 @@ def report_html(report: Json) -> str:
         *_replicability(report, groups[ALL][0]),
         *_sample(report),
     )
-    return as_html(tag("html", head, tag("body", *sections), lang="en"))
+    return page_html("Cohort report", "monitor.cohort", *sections)
 
 
 def _by(rows: Iterable[Json], key: str) -> dict[str, list[Json]]:

@@ -1,14 +1,13 @@
 """Meetings' results as one printable HTML file that loads nothing. It never holds private notes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.resources import files
 from xml.etree.ElementTree import Element
 
 from monitor import registry
 from monitor.analyzer import Json
 from monitor.clock import clock
-from monitor.cohort.markup import Child, as_html, tag
 from monitor.report.figures import FIGURES, figures_of
+from monitor.report.markup import Child, page_html, tag
 from monitor.report.timeline import timeline
 
 MAX_QUOTE_CHARACTERS = 200
@@ -18,15 +17,8 @@ STEP_STATES = {"done": "✓ Done", "open": "Not yet", "skipped": "✗ Skipped", 
 
 def report_html(results: Sequence[Json]) -> str:
     title = _title(results[0]) if len(results) == 1 else f"{len(results):,} meetings"
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", title),
-        tag("style", (files("monitor.report") / "report.css").read_text(encoding="utf-8")),
-    )
     articles = (tag("article", *_Report(result, number).sections()) for number, result in enumerate(results))
-    return as_html(tag("html", head, tag("body", tag("main", *articles)), lang="en"))
+    return page_html(title, "monitor.report", *articles)
 
 
 def _title(result: Json) -> str:

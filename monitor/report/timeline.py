@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from monitor.analyzer import Json
 from monitor.clock import clock
-from monitor.cohort.markup import tag
+from monitor.report.markup import tag
 
 WIDTH, LEFT, RIGHT = 860, 84, 850
 LANE, BAR = 30, 20

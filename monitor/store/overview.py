@@ -1,7 +1,7 @@
 """Read-only questions across meetings. None of them loads a meeting."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from sqlalchemy import Select, case, func, or_, select
 
@@ -10,7 +10,7 @@ from monitor.events import Kind
 from monitor.store import tables
 from monitor.store.database import Database
 
-AnySelect = Select[*tuple[Any, ...]]
+AnySelect: TypeAlias = "Select[*tuple[Any, ...]]"
 
 _MEETINGS, _ALERTS = tables.meetings.c, tables.alerts.c
 _TITLE, _KIND, _GROUP = (_MEETINGS.summary[name].as_string() for name in ("title", "kind", "group"))

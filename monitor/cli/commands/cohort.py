@@ -1,4 +1,3 @@
-import sys
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -7,7 +6,7 @@ import typer
 
 from monitor.cli import options
 from monitor.cli.columns import show_table
-from monitor.cli.terminal import progress_bar, show, show_json
+from monitor.cli.terminal import progress_bar, show, show_csv, show_json, warn
 from monitor.errors import BadInput
 
 if TYPE_CHECKING:
@@ -46,7 +45,7 @@ def command(
     coverage: Coverage = None,
     html: Annotated[Path | None, typer.Option(help="Write the whole report to this file.")] = None,
     csv: Csv = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print everything as one JSON object.")] = False,
+    as_json: options.AsOneJson = False,
     data: options.Data = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
@@ -54,27 +53,21 @@ def command(
     """Compare many scripted calls: adherence, replicability and coverage, by coach, site and study."""
     from monitor.cohort import cohort_report, report_html
     from monitor.cohort.report import table_rows
-    from monitor.tables import write_csv
 
-    if csv and as_json:
-        raise BadInput("choose either --csv or --json")
-    if html and html.suffix.lower() not in (".html", ".htm"):
-        raise BadInput(f"--html {html}: the name must end in .html")
+    options.check_one_format(csv, as_json)
+    check_html_name(html)
     settings = options.settings_from(config, overrides, data=data)
     cohort = _gather(paths or [], script, calls, speaker, html, settings)
     with progress_bar("Checking steps") as progress:
         report = cohort_report(cohort, preprocessing, coverage, settings, progress)
     for problem in report["problems"]:
-        typer.echo(problem, err=True)
+        warn(problem)
     if html:
-        try:
-            html.write_text(report_html(report), encoding="utf-8")
-        except OSError as error:
-            raise BadInput(f"{html}: {error.strerror}") from error
+        write_html(html, report_html(report))
     if as_json:
         show_json(report)
     elif csv:
-        sys.stdout.buffer.write(write_csv(table_rows(report, csv)).encode())
+        show_csv(table_rows(report, csv))
     else:
         _print_summary(report)
         show(f"The whole report is in {html}." if html else "--html report.html writes the whole report.")

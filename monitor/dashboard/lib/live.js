@@ -31,7 +31,8 @@ export class LiveMeeting {
     Object.assign(this, { id, access, signal });
     const onState = (state) => {
       this.connection = state;
-      this.#changed("connection");
+      if (state !== "live") this.statuses = {}; // they are not sent again, and may no longer hold
+      this.#changed("connection", "status");
     };
     this.#feed = new Feed(id, signal, (message) => this.#receive(message), onState);
     addEventListener("theme", () => this.#changed("info"), { signal });

@@ -11,13 +11,23 @@ export async function show(root, { signal }) {
   if (!scripts.length) return fill(root, heading, nothingYet());
 
   const option = ({ script, title, calls }) => h("option", { value: script }, `${title} (${count(calls, "call")})`);
-  const script = h("select", { onchange: draw }, scripts.map(option), scripts.length > 1 && h("option", { value: "" }, "All scripts"));
+  const script = h(
+    "select",
+    { onchange: draw },
+    scripts.map(option),
+    scripts.length > 1 && h("option", { value: "" }, "All scripts"),
+  );
   const roster = h("input", { type: "file", onchange: draw });
-  const table = h("select", {}, TABLES.map((name) => h("option", { value: name }, label(name))));
+  const table = h(
+    "select",
+    {},
+    TABLES.map((name) => h("option", { value: name }, label(name))),
+  );
   const report = h("div", { role: "status" });
   const path = (form) => `api/cohort/report?${new URLSearchParams({ script: script.value, form })}`;
   const options = () => ({ method: "POST", body: roster.files[0], signal });
-  const save = (name, form, file) => h("button", { type: "button", onclick: () => download(path(form()), file(), options()) }, name);
+  const save = (name, form, file) =>
+    h("button", { type: "button", onclick: () => download(path(form()), file(), options()) }, name);
 
   async function draw() {
     const place = h("div", {}, h("p", { class: "muted" }, "Working out the report…"));
@@ -36,8 +46,16 @@ export async function show(root, { signal }) {
     h("label", {}, "Script", script),
     h("label", {}, "Table of meeting, coach, site and study (optional)", roster),
     h("label", {}, "CSV table", table),
-    save("Download CSV", () => table.value, () => `cohort-${table.value}.csv`),
-    save("Download report", () => "html", () => "cohort.html"),
+    save(
+      "Download CSV",
+      () => table.value,
+      () => `cohort-${table.value}.csv`,
+    ),
+    save(
+      "Download report",
+      () => "html",
+      () => "cohort.html",
+    ),
   );
   fill(root, heading, controls, report);
   await draw();

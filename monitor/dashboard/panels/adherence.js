@@ -3,7 +3,8 @@ import { fill, h, useStylesheet } from "../lib/dom.js";
 import { clock, count, percent } from "../lib/format.js";
 
 const PROBLEMS = { skipped: "⚠ Skipped", overdue: "⚠ Overdue" };
-const SCORE_MEANING = "The share of the deliverer's talk that was on script, lowered by required steps that are missing.";
+const SCORE_MEANING =
+  "The share of the deliverer's talk that was on script, lowered by required steps that are missing.";
 
 export default {
   title: "Script",
@@ -16,7 +17,10 @@ export default {
     useStylesheet("static/styles/adherence.css");
     let shown = [];
     const parts = [summary, checklist, setup].map((draw) => ({ draw, element: h("div", { class: "stack" }) }));
-    fill(body, parts.map((part) => part.element));
+    fill(
+      body,
+      parts.map((part) => part.element),
+    );
     return (reading) => {
       const speakers = [...new Set(meeting.utterances.map((utterance) => utterance.speaker).filter(Boolean))];
       const steps = reading?.steps.map((step) => ({ ...step, quote: quote(step, meeting) }));
@@ -44,14 +48,22 @@ function summary({ score, covered, steps, standing, variant, next }) {
       h("span", { title: SCORE_MEANING }, "Adherence ", h("strong", {}, percent(score))),
     ),
     standing &&
-      h("p", { class: "muted small" }, `Above ${standing.percentile}% of ${standing.calls} earlier calls at this point. Their median: ${percent(standing.median)}.`),
+      h(
+        "p",
+        { class: "muted small" },
+        `Above ${standing.percentile}% of ${standing.calls} earlier calls at this point. Their median: ${percent(standing.median)}.`,
+      ),
     variant && h("p", { class: "muted small" }, `Closest variant: ${variant}`),
     next && h("p", { class: "next-step" }, h("strong", {}, "Next: "), next.text),
   ];
 }
 
 function checklist(steps, meeting) {
-  return h("ol", { class: "checklist" }, steps.map((step) => item(step, meeting)));
+  return h(
+    "ol",
+    { class: "checklist" },
+    steps.map((step) => item(step, meeting)),
+  );
 }
 
 function item(step, meeting) {
@@ -62,7 +74,11 @@ function item(step, meeting) {
   };
   const box = meeting.isAdmin
     ? h("input", { type: "checkbox", checked: done, onclick })
-    : h("span", { class: done ? "ticked" : "muted", role: "img", "aria-label": done ? "Done" : "Not done" }, done ? "✔" : "○");
+    : h(
+        "span",
+        { class: done ? "ticked" : "muted", role: "img", "aria-label": done ? "Done" : "Not done" },
+        done ? "✔" : "○",
+      );
   const note = done ? step.time != null && clock(step.time) : step.due && `due ${clock(step.due)}`;
   return h(
     "li",
@@ -77,7 +93,16 @@ function item(step, meeting) {
     ),
     done &&
       (step.quote
-        ? h("button", { class: "link small evidence", type: "button", title: step.quote, onclick: () => meeting.jumpTo(step.evidence[0]) }, `“${step.quote}”`)
+        ? h(
+            "button",
+            {
+              class: "link small evidence",
+              type: "button",
+              title: step.quote,
+              onclick: () => meeting.jumpTo(step.evidence[0]),
+            },
+            `“${step.quote}”`,
+          )
         : h("span", { class: "muted small evidence" }, "Ticked by the supervisor")),
   );
 }
@@ -86,12 +111,19 @@ function setup({ speakers, speaker, hasScript }, meeting) {
   if (!meeting.isAdmin) return null;
   const upload = ({ target }) => api(meetingPath(meeting.id, "/script"), { method: "PUT", body: target.files[0] });
   const choose = (name) => meeting.send({ type: "settings", analyzers: { adherence: { speaker: name } } });
-  const file = h("label", {}, "Script file (Markdown, Word, YAML or JSON)", h("input", { type: "file", onchange: upload }));
+  const file = h(
+    "label",
+    {},
+    "Script file (Markdown, Word, YAML or JSON)",
+    h("input", { type: "file", onchange: upload }),
+  );
   const offered = h(
     "div",
     { class: "row", role: "group", "aria-label": "Who delivers the script" },
     "Delivered by:",
-    [...speakers, "everyone"].map((name) => h("button", { type: "button", disabled: name === speaker, onclick: () => choose(name) }, name)),
+    [...speakers, "everyone"].map((name) =>
+      h("button", { type: "button", disabled: name === speaker, onclick: () => choose(name) }, name),
+    ),
   );
   if (!hasScript) return file;
   if (speaker === undefined) return offered;

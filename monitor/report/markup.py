@@ -1,5 +1,6 @@
 """HTML built as a tree, so that users' text stays text."""
 
+from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
 Child = Element | str | None
@@ -18,5 +19,14 @@ def tag(name: str, /, *children: Child, **attributes: object) -> Element:
     return element
 
 
-def as_html(root: Element) -> str:
+def page_html(title: str, package: str, *content: Element) -> str:
+    """A file that loads nothing, in the style of the package's report.css."""
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("title", title),
+        tag("style", (files(package) / "report.css").read_text(encoding="utf-8")),
+    )
+    root = tag("html", head, tag("body", tag("main", *content)), lang="en")
     return "<!doctype html>\n" + tostring(root, encoding="unicode", method="html")
