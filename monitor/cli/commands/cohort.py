@@ -53,6 +53,7 @@ def command(
     """Compare many scripted calls: adherence, replicability and coverage, by coach, site and study."""
     from monitor.cohort import cohort_report, report_html
     from monitor.cohort.report import table_rows
+    from monitor.report.files import check_html_name, write_html
 
     options.check_one_format(csv, as_json)
     check_html_name(html)
