@@ -2,9 +2,10 @@
 
 import re
 import threading
-import unicodedata
 
 import Stemmer
+
+from monitor.documents import normalized
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 _SENTENCE_END = re.compile(r"(?<=[.?!…])\s+|(?<=[。？！])|\s*\n\s*")
@@ -36,7 +37,7 @@ _stemmer_lock = threading.Lock()  # a Snowball stemmer keeps state between calls
 
 
 def split_words(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
+    return _WORD.findall(normalized("NFKC", text).casefold().replace("’", "'"))
 
 
 def split_sentences(text: str) -> list[str]:

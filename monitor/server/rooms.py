@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from monitor.backoff import patiently
 from monitor.engine import Engine
 from monitor.errors import Busy
 from monitor.events import Role
@@ -63,9 +64,8 @@ class Rooms:
         return len(self._loaded())
 
     async def keep_house(self) -> None:
-        for meeting, due in (await quickly(self._store.due)).items():
-            if await quickly(self._owns, meeting):
-                self._room(meeting).tend_in(due - time.time())
+        for meeting, due in (await patiently(partial(quickly, self._own_dues), "Deadlines")).items():
+            self._room(meeting).tend_in(due - time.time())
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
             await quickly(self._store.finish_purge)
@@ -78,6 +78,9 @@ class Rooms:
 
     async def close(self) -> None:
         await asyncio.gather(*(room.close() for room in self._rooms.values()))
+
+    def _own_dues(self) -> dict[str, float]:
+        return {meeting: due for meeting, due in self._store.due().items() if self._owns(meeting)}
 
     def _room(self, meeting: str) -> Room:
         if meeting not in self._rooms:

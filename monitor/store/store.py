@@ -198,6 +198,12 @@ class Store:
         with self._database.reading() as connection:
             return (connection.scalar(select(tables.plugin_state.c.value).filter_by(key=key)) or [None])[0]
 
+    def states(self, prefix: str) -> Json:
+        """What has been saved under the keys that begin so, by the rest of each key."""
+        query = select(tables.plugin_state).where(tables.plugin_state.c.key.startswith(prefix, autoescape=True))
+        with self._database.reading() as connection:
+            return {row.key.removeprefix(prefix): row.value[0] for row in connection.execute(query)}
+
     def save_state(self, key: str, value: Any) -> None:
         with self._database.writing() as connection:
             connection.execute(delete(tables.plugin_state).filter_by(key=key))

@@ -46,6 +46,12 @@ def test_a_mistyped_agenda_file_is_not_taken_for_an_agenda():
     assert "agneda.md: No such file" in done.stderr
 
 
+def test_an_error_cannot_steer_the_terminal(tmp_path):
+    table = tmp_path / "answers.csv"
+    table.write_text("member,question,prior,posterior\nAna,1,\x1b]0;hi\x07,0.5\n")
+    assert '"]0;hi" is not a number' in run("influence", table, check=False).stderr
+
+
 def test_replay_serves_by_itself_and_prints_alerts():
     output = run("replay", DEMO / "launch-planning.jsonl", "--speed", 0).stdout
     assert re.search(r"Dashboard: http://127.0.0.1:\d+/#meeting=launch-planning", output)
