@@ -8,6 +8,7 @@ import typer
 
 from monitor import registry
 from monitor.cli import commands
+from monitor.cli.terminal import warn
 from monitor.errors import MonitorError
 
 
@@ -26,7 +27,7 @@ def build_app() -> typer.Typer:
     for name, command in plugins.found.items():
         app.command(name)(command)
     for name, reason in plugins.failed.items():
-        typer.echo(f"The command {name} failed to load: {reason}", err=True)
+        warn(f"The command {name} failed to load: {reason}")
     return app
 
 
@@ -34,5 +35,5 @@ def main() -> None:
     try:
         build_app()()
     except MonitorError as error:
-        typer.echo(f"Error: {error}", err=True)
+        warn(f"Error: {error}")
         sys.exit(1)

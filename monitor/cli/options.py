@@ -17,11 +17,13 @@ T = TypeVar("T")
 
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Transcripts or recordings; - is standard input.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one result a line.")]
+AsOneJson = Annotated[bool, typer.Option("--json", help="Print everything as one JSON object.")]
 Config = Annotated[Path | None, typer.Option("--config", help="A TOML file of settings.")]
 Overrides = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="One setting, such as drift.sensitivity=high.")
 ]
 Port = Annotated[int | None, typer.Option("--port", help="The port to serve on.  [default: 8000]")]
+Url = Annotated[str | None, typer.Option("--url", help="Send to this running server instead of starting one.")]
 Data = Annotated[Path | None, typer.Option("--data", help="The folder in which meetings are kept.")]
 Database = Annotated[str | None, typer.Option("--database", help="A PostgreSQL URL, in place of the data folder.")]
 Speed = Annotated[float, typer.Option("--speed", min=0, help="Times real speed; 0 is as fast as possible.")]
@@ -46,6 +48,11 @@ def settings_from(config: Path | None, overrides: list[str] | None, **flags: Any
             raise BadInput(f"--set {override}: write it as KEY=VALUE")
         named[key.strip()] = value
     return load_settings(config, named | {name: value for name, value in flags.items() if value is not None})
+
+
+def check_one_format(csv: object, as_json: bool) -> None:
+    if csv and as_json:
+        raise BadInput("choose either --csv or --json")
 
 
 def sqlite_folder(config: Path | None, data: Path | None) -> Path:

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -6,7 +5,7 @@ import typer
 
 from monitor.cli import options
 from monitor.cli.columns import show_table
-from monitor.cli.terminal import show, show_json
+from monitor.cli.terminal import show, show_csv, show_json, warn
 from monitor.errors import BadInput, TooLarge
 
 if TYPE_CHECKING:
@@ -47,10 +46,8 @@ def command(
     from monitor.language.synonyms import read_synonyms
     from monitor.language.text import NO_MODEL
     from monitor.reading import read_file
-    from monitor.tables import write_csv
 
-    if csv and as_json:
-        raise BadInput("choose either --csv or --json")
+    options.check_one_format(csv, as_json)
     flags = {
         "concepts": concepts,
         "document": document and options.read_with(document_text, document),
@@ -75,12 +72,12 @@ def command(
                 {"source": conversation.source, "alignment": reading, "reason": reason, "alerts": result["alerts"]}
             )
         elif reading is None:
-            typer.echo(f"{conversation.source}: {reason}", err=True)
+            warn(f"{conversation.source}: {reason}")
         elif csv:
             rows += [{"source": conversation.source} | row for row in table_rows(reading, csv)]
         else:
             _print_summary(result)
-    sys.stdout.buffer.write(write_csv(rows).encode())
+    show_csv(rows)
 
 
 def _analysed(conversation: "Recorded", settings: "Settings") -> "Json":
@@ -116,7 +113,6 @@ def _print_matrix(conversations: "list[Recorded]", settings: "Settings") -> None
     from monitor.analyzers.alignment.plot import Plot
     from monitor.batch import corrected
     from monitor.language import Language
-    from monitor.tables import write_csv
 
     if len(conversations) > 1:
         raise BadInput("--csv matrix takes one conversation")
@@ -126,6 +122,6 @@ def _print_matrix(conversations: "list[Recorded]", settings: "Settings") -> None
     chosen = settings.options("alignment", AlignmentOptions)
     first_filter = chosen.filters[0].model_dump() if chosen.filters else {}
     plot = Plot(turns, Method(chosen, Language(settings.model), info), **first_filter)
-    sys.stdout.buffer.write(write_csv([["id", "speaker", *(turn.id for turn in turns)]]).encode())
+    show_csv([["id", "speaker", *(turn.id for turn in turns)]])
     for turn, row in zip(turns, plot.rows(), strict=True):
-        sys.stdout.buffer.write(write_csv([[turn.id, turn.speaker, *row.round(6).tolist()]]).encode())
+        show_csv([[turn.id, turn.speaker, *row.round(6).tolist()]])

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,7 +5,7 @@ import typer
 
 from monitor.cli import options
 from monitor.cli.columns import show_table
-from monitor.cli.terminal import progress_bar, show_json
+from monitor.cli.terminal import progress_bar, show_csv, show_json, warn
 from monitor.errors import BadInput
 
 if TYPE_CHECKING:
@@ -37,10 +36,8 @@ def command(
     """Compute the 27 turn-taking and language graph features. A bad file is reported, and the others still done."""
     from monitor.analyzers.overload import FEATURES
     from monitor.reading import read_file
-    from monitor.tables import write_csv
 
-    if as_json and as_csv:
-        raise BadInput("choose either --csv or --json")
+    options.check_one_format(as_csv, as_json)
     if live and split is not None:
         raise BadInput("--live always splits, as the analyzer does")
     settings = options.settings_from(config, overrides)
@@ -53,15 +50,15 @@ def command(
                 if as_json:
                     show_json(row)
                 elif row["features"] is None:
-                    typer.echo(f"{row['source']}: {row['reason']}", err=True)
+                    warn(f"{row['source']}: {row['reason']}")
                 elif not as_csv:
                     _print_table(row)
                 rows.append({"source": row["source"], **(row["features"] or dict.fromkeys(FEATURES))})
         except BadInput as error:
-            typer.echo(f"Error: {error}", err=True)
+            warn(f"Error: {error}")
             failed = True
     if as_csv:
-        sys.stdout.buffer.write(write_csv(rows).encode())
+        show_csv(rows)
     raise typer.Exit(failed)
 
 

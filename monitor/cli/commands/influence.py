@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -6,8 +5,7 @@ import typer
 
 from monitor.cli import options
 from monitor.cli.columns import show_table
-from monitor.cli.terminal import show, show_json
-from monitor.errors import BadInput
+from monitor.cli.terminal import show, show_csv, show_json
 
 if TYPE_CHECKING:
     from monitor.analyzer import Json
@@ -32,20 +30,18 @@ def command(
     permutations: Annotated[int, typer.Option(help="For each test; 0 leaves the tests out.")] = 10_000,
     seed: Annotated[int, typer.Option(min=0, help="Of the permutations and the bootstrap.")] = 0,
     csv: Csv = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print everything as one JSON object.")] = False,
+    as_json: options.AsOneJson = False,
 ) -> None:
     """Estimate who moves whom, from answers given before and after discussion."""
     from monitor.influence import influence_report, read_answers
-    from monitor.tables import write_csv
 
-    if csv and as_json:
-        raise BadInput("choose either --csv or --json")
+    options.check_one_format(csv, as_json)
     answers = options.read_with(read_answers, file)
     report = influence_report(answers, permutations if csv in (None, "tests") else 0, compare, seed)
     if as_json:
         show_json({"source": str(file), **report})
     elif csv:
-        sys.stdout.buffer.write(write_csv(map(_flat, report[csv])).encode())
+        show_csv(map(_flat, report[csv]))
     else:
         _print_summary(report)
 

@@ -8,7 +8,7 @@ import typer
 
 from monitor.cli import options
 from monitor.cli.columns import show_table
-from monitor.cli.terminal import progress_bar, show, show_json
+from monitor.cli.terminal import progress_bar, show, show_json, warn
 from monitor.errors import BadInput
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def command(
     ]
     meetings = read or _stored_meetings(settings, group, workspace)
     if ratings and (unknown := options.read_with(partial(add_table, meetings, other_columns=columns or ()), ratings)):
-        _note(f"Left out, because no meeting has the name: {', '.join(map(repr, unknown))}")
+        warn(f"Left out, because no meeting has the name: {', '.join(map(repr, unknown))}")
     measured = _measure([meeting for meeting in meetings if meeting.answers])
     targets = [name for name in columns or QUESTIONS if any(meeting.answers[name] for meeting, _ in measured)]
     if not targets:
@@ -72,7 +72,7 @@ def command(
             with progress_bar(target) as progress:
                 comparison = compare(features, means, progress)
         except BadInput as error:
-            _note(f"Error: {target}: {error}")
+            warn(f"Error: {target}: {error}")
             failed = True
             continue
         if as_json:
@@ -109,7 +109,7 @@ def _measure(meetings: "list[RatedMeeting]") -> "list[tuple[RatedMeeting, Featur
             if features := meeting_features(corrected(meeting.events)[1], live=True):
                 measured.append((meeting, features))
             else:
-                _note(f"Left out, because it has fewer than 20 sentences by named speakers: {meeting.name}")
+                warn(f"Left out, because it has fewer than 20 sentences by named speakers: {meeting.name}")
             progress(count / len(meetings))
     return measured
 
@@ -132,14 +132,10 @@ def _save(predictors: "dict[Question, Predictor]", out: Path) -> None:
     from monitor.analyzers.overload.model import TrainedModel
 
     if not predictors:
-        _note("No model was written." + (f" {out} is from an earlier run, and is unchanged." if out.exists() else ""))
+        warn("No model was written." + (f" {out} is from an earlier run, and is unchanged." if out.exists() else ""))
         return
     try:
         out.write_text(TrainedModel(predictors=predictors).model_dump_json(exclude_none=True), encoding="utf-8")
     except OSError as error:
         raise BadInput(f"{out}: {error.strerror}") from error
-    _note(f"Wrote a model of {' and '.join(predictors)}. To use it: --set overload.model={out.resolve()}")
-
-
-def _note(text: str) -> None:
-    typer.echo(text, err=True)
+    warn(f"Wrote a model of {' and '.join(predictors)}. To use it: --set overload.model={out.resolve()}")
