@@ -58,6 +58,14 @@ async def forever() -> None:
     await asyncio.Event().wait()
 
 
+async def linger() -> None:
+    """Say that the meeting is over and, for someone at a terminal, keep its dashboard up."""
+    show("The meeting has ended.")
+    if sys.stdout.isatty():
+        show("The dashboard stays up until you press Ctrl-C.")
+        await forever()
+
+
 def show_link(server: RunningServer, meeting: str | None = None, open_browser: bool = False) -> None:
     """A token that the user chose is not printed, because output often goes to a log."""
     show(f"Dashboard: {server.link(meeting, with_token=server.gateway.settings.token is None)}")

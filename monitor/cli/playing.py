@@ -1,13 +1,11 @@
 """Plays streams of events into a server of the command's own, or into one that is running."""
 
-import sys
 from collections.abc import AsyncIterable, Awaitable, Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 from monitor.cli import hosting
 from monitor.cli.remote import sender_to
-from monitor.cli.terminal import show
 from monitor.errors import BadInput
 from monitor.events import Event
 from monitor.server import RunningServer
@@ -42,10 +40,7 @@ def play(
         hosting.show_alerts(server)
         for meeting, events in meetings.items():
             await feed(events, partial(_submit, server, meeting))
-        show("The meeting has ended.")
-        if sys.stdout.isatty():
-            show("The dashboard stays up until you press Ctrl-C.")
-            await hosting.forever()
+        await hosting.linger()
 
     if url:
         hosting.run_until_stopped(play_there(url))
