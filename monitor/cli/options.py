@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -12,6 +13,7 @@ from monitor.errors import BadInput
 if TYPE_CHECKING:
     from monitor.events import MeetingInfo
     from monitor.settings import Settings
+    from monitor.store import Store
 
 T = TypeVar("T")
 
@@ -60,6 +62,15 @@ def sqlite_folder(config: Path | None, data: Path | None) -> Path:
     if settings.database and data is None:
         raise BadInput("the store is in PostgreSQL; use pg_dump and pg_restore, or name a folder with --data")
     return settings.data
+
+
+def open_store(settings: "Settings") -> "AbstractContextManager[Store]":
+    """For commands that read stored meetings in place of transcripts. A mistyped folder is not created."""
+    from monitor.store import Store
+
+    if not settings.database and not settings.data.is_dir():
+        raise BadInput(f"there is no data folder at {settings.data}; name one with --data, or give transcripts")
+    return closing(Store(settings.store))
 
 
 def info_from(

@@ -1,4 +1,3 @@
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -7,7 +6,6 @@ import typer
 from monitor.cli import options
 from monitor.cli.columns import show_table
 from monitor.cli.terminal import progress_bar, show, show_csv, show_json, warn
-from monitor.errors import BadInput
 
 if TYPE_CHECKING:
     from monitor.analyzer import Json
@@ -96,11 +94,7 @@ def _gather(
         with progress_bar("Reading") as progress:
             return read_calls(files, script, roster, speaker, settings, progress)
 
-    from monitor.store import Store
-
-    if not (settings.database or settings.data.is_dir()):
-        raise BadInput(f"no calls are stored in {settings.data}; name a folder of transcripts, or another with --data")
-    with closing(Store(settings.store)) as store:
+    with options.open_store(settings) as store:
         return stored_calls(store, script.fingerprint if script else None, roster, speaker)
 
 

@@ -86,14 +86,9 @@ def command(
 
 
 def _stored_meetings(settings: "Settings", group: str | None, workspace: str | None) -> "list[RatedMeeting]":
-    from contextlib import closing
-
     from monitor.analyzers.overload.recorded import RatedMeeting
-    from monitor.store import Store
 
-    if not settings.database and not settings.data.is_dir():
-        raise BadInput(f"there is no data folder at {settings.data}; name one with --data, or give transcripts")
-    with closing(Store(settings.store)) as store:
+    with options.open_store(settings) as store:
         listed = store.meetings(workspace=workspace)
         chosen = sorted(row["id"] for row in listed if row["ended"] and group in (None, row["group"]))
         return [RatedMeeting(name, store.events(name)) for name in chosen]
