@@ -18,8 +18,8 @@ from monitor.store import Store
 from monitor.toolkit import Toolkit
 from monitor.update import Update
 
-# There is a shard for each CPU, and each reserves half of one, so that half of the cluster can take over from the rest.
-SHARD_CPUS = 0.5
+# There is a shard for each CPU. At this share, half of the cluster has room for all shards and the other actors too.
+SHARD_CPUS = 0.45
 MAX_CALLS = 10_000
 REMEMBERED_PLACES = 100_000
 SURVEY_SECONDS = 2
