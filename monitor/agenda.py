@@ -14,6 +14,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from monitor.documents import document_text
 from monitor.errors import BadInput, TooLarge
 from monitor.shared import Shared
+from monitor.tables import Row, header_columns, read_table
 
 MAX_ITEMS = 100
 MAX_ITEM_CHARACTERS = 5000
@@ -44,8 +45,14 @@ _PREAMBLE = re.compile(
     r"|link|sep)\s*[:=]|(?:.{0,60} )?agenda(?: items)?(?:\s*[:–—-].{0,60})?$|[-=_*|:,; ]*$",
     re.IGNORECASE,
 )
-_COLUMN = re.compile(r"#|no\.?|items?|topics?|subject|title|time|duration.*|min(?:ute)?s|owner|lead|who|notes", re.I)
-_CELL_BORDER = re.compile(r"[|\t;,]")
+_COLUMNS = {
+    "topic": ("agenda item", "subject", "title", "item", "what"),
+    "minutes": ("duration", "mins", "min", "length", "time allotted"),
+    "time": ("start", "when"),
+    "owner": ("lead", "who", "presenter", "speaker"),
+    "notes": ("details", "description"),
+    "no": ("number", "item"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,22 +109,20 @@ def _read_line(line: str) -> _Line:
 
 def _table_items(rows: list[str]) -> list[str]:
     """The rows under a line of column names, such as "Topic | Minutes | Owner"."""
-    for at, row in enumerate(rows):
-        names = [name.strip(' *"').lower() for name in _CELL_BORDER.split(row)]
-        if (border := _CELL_BORDER.search(row)) and sum(bool(_COLUMN.fullmatch(name)) for name in names) > 1:
-            body = [row.split(border[0]) for row in rows[at + 1 :] if border[0] in row and not _PREAMBLE.match(row)]
-            return [_table_item(names, [cell.strip(' *"') for cell in cells]) for cells in body]
-    return []
+    text = "\n".join(rows).replace("**", "")
+    if "topic" not in (columns := header_columns(text, _COLUMNS)) or len(columns) < 2:
+        return []
+    table = read_table(text.encode(), _COLUMNS, optional=_COLUMNS.keys() - {"topic"})
+    return [_table_item(row) for row in table if row["topic"]]
 
 
-def _table_item(names: list[str], cells: list[str]) -> str:
-    kept = []
-    for name, cell in zip(names + [""] * len(cells), cells, strict=False):
-        if not re.fullmatch(r"\d*[.,]?\d*", cell):
-            kept.append(cell)
-        elif cell and name.startswith(("min", "duration", "time")):
-            kept.append(f"{cell} min")
-    return " | ".join(kept)
+def _table_item(row: Row) -> str:
+    start = row["time"] if re.match(_CLOCK, row["time"]) else ""
+    length = row["minutes"] or ("" if start else row["time"])
+    if re.fullmatch(_NUMBER, length):
+        length += " min"
+    remarks = "".join(f" ({remark})" for remark in (row["owner"], length) if remark)
+    return f"{start} {' '.join(row['topic'].split())}{remarks}\n{row['notes']}".strip()
 
 
 def _outline_items(lines: list[_Line]) -> list[str]:

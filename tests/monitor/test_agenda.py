@@ -21,8 +21,7 @@ def plan(agenda):
     [
         "Budget (10 min)\nHiring (20 min)\nOther business",
         "Team agenda\nDate: 3 May\n\nBudget - 10 minutes\n\nHiring, 20 mins\nOther business\n",
-        "# Weekly sync\nIn room 4.\n1. **Budget** [10m]\n   - forecast\n   - costs\n2) Hiring 20'\n"
-        "3. Other business",
+        "# Weekly sync\nIn room 4.\n1. **Budget** [10m]\n   - forecast\n   - costs\n2) Hiring 20'\n3. Other business",
         "# Sync\n## Budget (10 min)\n- forecast\n- costs\n## Hiring (20 min)\n## Other business",
         "## Attendees\n- Ana\n- Ben\n"
         "## Agenda\n- [ ] 10 min: Budget\n- [x] 20 min – Hiring\n- Other business\n## Notes\n- x",
@@ -50,6 +49,11 @@ def test_agendas_as_people_write_them(text):
 )
 def test_only_a_planned_length_is_taken_from_a_title(line, title, minutes):
     assert plan([line]) == [(title, minutes)]
+
+
+def test_a_table_keeps_quoted_cells_owners_and_notes():
+    table = b'Time,Topic,Owner,Notes\n9:00,"Hiring, onboarding",Ben,two roles\n9:20,Budget,,\n'
+    assert read_agenda(table) == ["Hiring, onboarding (Ben) (20 min)\ntwo roles", "Budget"]
 
 
 def test_a_word_file_gives_items_with_their_notes():

@@ -34,7 +34,7 @@ class Drift(Analyzer[DriftOptions]):
         self._kept: list[KeptSubject] = []
         self._recalled: list[KeptSubject] = []
         self._accepted: list[str] = []
-        self._words_judged = self._words_on_topic = 0
+        self._judged = self._on_topic = 0
 
     def configure(self, info: MeetingInfo, now: float | None) -> None:
         names = f" {' '.join(split_words(info.title or ''))} | {' '.join(split_words(info.group or ''))} "
@@ -53,8 +53,9 @@ class Drift(Analyzer[DriftOptions]):
             signals = self._judge.accept([], clears=True)
         if relevance is None:
             return Finding(signals=signals)
-        self._words_judged += len(turn.text.words)
-        self._words_on_topic += len(turn.text.words) * (relevance >= 0.5)
+        weight = 1 if isinstance(self._judge, Thread) else len(turn.text.words)
+        self._judged += weight
+        self._on_topic += weight * (relevance >= 0.5)
         return Finding({"relevance": relevance, "on_topic": relevance >= 0.5}, signals)
 
     def check(self, event: Event) -> None:
@@ -87,7 +88,7 @@ class Drift(Analyzer[DriftOptions]):
         return {
             "relevance": relevance,
             "on_topic": relevance >= 0.5,
-            "on_topic_share": round(self._words_on_topic / max(1, self._words_judged), 2),
+            "on_topic_share": round(self._on_topic / max(1, self._judged), 2),
             "drifting": self._judge.drifting,
             "accepted": self._accepted,
             "anchor": self._subject.source,
@@ -98,7 +99,7 @@ class Drift(Analyzer[DriftOptions]):
     @classmethod
     def describe(cls, reading: Json) -> str:
         anchor = "opening talk" if reading["anchor"] == "opening" else reading["anchor"]
-        return f"{reading['on_topic_share']:.0%} of the words were on topic, judged against the {anchor}."
+        return f"{reading['on_topic_share']:.0%} on topic, judged against the {anchor}."
 
     def memories(self) -> Mapping[str, Json]:
         subjects = [subject.model_dump() for subject in self._kept]

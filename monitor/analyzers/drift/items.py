@@ -88,7 +88,8 @@ class Follower:
     def _begin(self, plan: Plan) -> None:
         self.plan, self.current = plan, 0
         self._belief = first_belief(len(plan.items))
-        self._dwell, self._usual, self._owned = np.zeros((3, len(plan.items)))
+        zeros: Array = np.zeros(len(plan.items))
+        self._dwell = self._usual = self._owned = zeros
         self._word_counts = np.zeros(len(plan.words))
 
     def replan(self, plan: Plan) -> None:

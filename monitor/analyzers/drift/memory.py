@@ -183,7 +183,9 @@ class Memory:
             "all_talk": all_talk,
             "recent_talk": recent_talk,
             "last_talk": last_talk,
-            "best_talk": (stretches.before * (stretch @ threes.T) / np.sqrt(np.einsum("ij,ij->i", threes, threes))).max(axis=1),
+            "best_talk": (stretches.before * (stretch @ threes.T) / np.sqrt(np.einsum("ij,ij->i", threes, threes))).max(
+                axis=1
+            ),
             "nearest": nearest.sum(axis=1) / stretches.lengths,
             "nearest_best": nearest.max(axis=1),
             "nearest_first": nearest[:, ::-1].diagonal(),

@@ -6,6 +6,7 @@ import numpy as np
 
 from monitor.analyzer import Turn
 from monitor.analyzers.drift.anchor import Anchor
+from monitor.analyzers.drift.fitted import Features
 from monitor.analyzers.drift.items import Follower, Plan
 from monitor.analyzers.drift.memory import LONGEST_STRETCH, Memory
 from monitor.analyzers.drift.passages import Cutter, Passage, PassageMaker, has_substance, keywords
@@ -29,6 +30,8 @@ RETURN_AT, LIKENESS_ODDS, USUAL_LIKENESS = -2.6, 13, 0.2
 LONG_PASSAGES, EASING, MOST_EASING = 12, 0.1, 1.5
 # Someone who holds the floor and stays near the agenda (a cosine) is more likely to be reporting than straying.
 NEAR_AGENDA, REPORT_ALLOWANCE = 0.2, 2.0
+# Talk that has never touched the agenda (by a cosine, or a share of its words) is like itself, and needs its own test.
+TOUCHES_TOPIC, TOUCHES_WORDS, UNTOUCHED_PASSAGES = 0.35, 0.06, 10
 RESUMED_WITHIN = 3  # passages: a digression that begins so soon after another is the same one, and no news
 RULE = Rule()
 
@@ -39,6 +42,7 @@ class _Digression:
     """How it began, and its latest."""
     item: str | None
     length: int
+    """In passages kept out of memory. It is 0 where the meeting has not yet reached its agenda."""
     is_news: bool
     accepted_before: int
     """How many passages had been on topic when it began."""
@@ -63,6 +67,7 @@ class Talk:
         self._accepted = 0
         self._speaker: str | None = None
         self._monologue = 0
+        self._has_touched_anchor = False
         self.drifting = False
         self.relevance: float | None = None
 
@@ -132,7 +137,7 @@ class Talk:
         if self._memory is None:
             self._opening.append(passage)
             self._set_anchor()
-        elif self.drifting:
+        elif self.drifting and self._digressions[-1].length:
             self._watch_for_return(self._memory, passage, self._digressions[-1])
         else:
             self._watch_for_digression(self._memory, passage)
@@ -146,6 +151,15 @@ class Talk:
             odds -= REPORT_ALLOWANCE * is_report
         self._accepted += 1
         self.relevance = chance(self._alert_at + DOUBT_AT - odds.max())
+        if self._is_untouched(features):
+            self.relevance = min(self.relevance, chance(DOUBT_AT))
+            self._digressions = self._digressions or [_Digression(memory.passages, self._items[0], 0, True, 0)]
+            self.drifting = True
+            return
+        if self.drifting:  # the meeting has begun at last, and what came before is no guide to it
+            memory.forget(len(memory.passages), sparing=1)
+            self.drifting, self.relevance, self._accepted = False, chance(-DOUBT_AT), 1
+            return
         if self._digressions:  # what an earlier digression has left in memory does not begin another
             odds[self._accepted - self._digressions[-1].accepted_before :] = -np.inf
         odds[features["words"] < np.log(DIGRESSION_WORDS - 0.5)] = -np.inf
@@ -158,12 +172,19 @@ class Talk:
             memory.forget(length, sparing=1)  # the last is judged again together with the next
             self.drifting = True
 
+    def _is_untouched(self, features: Features) -> bool:
+        cosine = features["best_topic"][0] if "best_topic" in features else 0
+        self._has_touched_anchor |= bool(cosine >= TOUCHES_TOPIC or features["anchor_words"][0] >= TOUCHES_WORDS)
+        is_first = not self._taught and not any(digression.length for digression in self._digressions)
+        is_due = self._subject.source in ("agenda", "document") and self._accepted >= UNTOUCHED_PASSAGES
+        return is_due and is_first and not self._has_touched_anchor
+
     def _watch_for_return(self, memory: Memory, passage: Passage, digression: _Digression) -> None:
         odds = self._network(memory.add(passage, doubtful=2))
         likeness = USUAL_LIKENESS
         easing = min(MOST_EASING, EASING * max(0, digression.length - LONG_PASSAGES))
         if passage.vector is not None and not digression.is_reopened and not easing:
-            likeness = float(passage.vector @ unit(np.sum([one.vector for one in digression.passages], axis=0)))
+            likeness = float(passage.vector @ unit(np.array([one.vector for one in digression.passages]).sum(axis=0)))
         self.relevance = chance(RETURN_AT + easing - odds[-1] - LIKENESS_ODDS * likeness)
         self.drifting = self.relevance < 0.5
         memory.forget(2, sparing=1)
@@ -185,8 +206,9 @@ class Talk:
 
     def _notice(self, digression: _Digression) -> Notice:
         target = digression.item or self._subject.title
+        verb = "moved away from" if digression.length else "not yet reached"
         return Notice(
-            f"The conversation has moved away from {'the agenda' if digression.item else 'its subject'}.",
+            f"The conversation has {verb} {'the agenda' if digression.item else 'its subject'}.",
             f"Return to “{target}”." if target else "Return to what was being discussed before.",
             tuple(dict.fromkeys(id for passage in digression.passages for id in passage.utterances)),
             keywords(digression.passages),

@@ -72,7 +72,9 @@ class Thread:
             self.aim_at(self._subject)
         else:
             parent = self._posts.get(turn.reply_to or "")
-            support, astray = (parent.passage, False) if parent and parent.relevance >= SUPPORTS_FROM else (None, bool(parent))
+            support, astray = (
+                (parent.passage, False) if parent and parent.relevance >= SUPPORTS_FROM else (None, bool(parent))
+            )
             topics = [*self._question, *self._taught]
             self.relevance = chance(self.verdicts.odds(self._anchor, topics, post, text, support, astray))
         self._posts[turn.id] = _Post(post, self.relevance)

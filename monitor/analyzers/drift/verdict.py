@@ -51,7 +51,8 @@ class Verdicts:
             self._talk = np.concatenate([self._talk, post.codes])[-MAX_READ_TERMS:]
         odds = self.weigh(measures, post.vector)
         follows_up = is_short_question(text) and (closeness >= RELATED or (not astray and _is_bare(text, measures)))
-        return max(odds, closeness / 10, 0) if follows_up or closeness >= PLAINLY_ON_TOPIC else odds
+        is_safe = follows_up or closeness >= PLAINLY_ON_TOPIC or measures.get("taught", 0) >= CLOSE
+        return max(odds, closeness / 10, 0) if is_safe else odds
 
     def weigh(self, measures: Measures, vector: Array | None) -> float:
         networks = self._fitted.networks
@@ -88,7 +89,13 @@ class Verdicts:
         if parent and parent.vector is not None:
             support = PARENT_SHARE * float(parent.vector @ vector)
             closeness, piece, thread = (max(cosine, support) for cosine in (closeness, piece, thread))
-        return {"question": closeness, "question_near": min(closeness, 0.2), "piece": piece, "thread": thread}
+        return {
+            "question": closeness,
+            "question_near": min(closeness, 0.2),
+            "piece": piece,
+            "thread": thread,
+            "taught": float((subjects[1:] @ vector).max(initial=0)),
+        }
 
 
 def _manner(text: Text) -> Measures:

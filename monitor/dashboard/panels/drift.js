@@ -22,7 +22,7 @@ export default {
   mount(body, meeting) {
     const [state, basis, chart, posts] = [h("span"), h("span", { class: "muted small" }), h("div"), h("div", { class: "stack" })];
     const keep = h("input", { type: "checkbox" });
-    const keeping = h("label", { class: "row small" }, keep, "Remember it for later ones of this series or forum");
+    const keeping = h("label", { class: "row small" }, keep, "Also remember what I mark for later ones of this series or forum");
     const teach = async (what) => {
       await meeting.send({ type: "on_topic", ...what, keep: keep.checked && !keeping.hidden });
       toast("From now on, this counts as on topic.");

@@ -6,7 +6,7 @@ from tests.bench.drift.meetings import Meetings
 from tests.bench.drift.threads import Threads
 
 PARTS = {
-    Meetings: ["defaults", "written", "sensitivities", "garbled", "anchors", "random_indexing", "the_paper"],
+    Meetings: ["defaults", "written", "sensitivities", "garbled", "anchors", "random_indexing", "the_paper", "cost"],
     Threads: ["posts", "alerts"],
 }
 

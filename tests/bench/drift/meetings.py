@@ -9,8 +9,9 @@ from sklearn.metrics import cohen_kappa_score
 
 from monitor.analyzers.drift import Drift
 from monitor.language import Language
+from monitor.settings import Settings
 from tests.bench import score
-from tests.bench.common import report
+from tests.bench.common import cpu_seconds, report
 from tests.bench.drift import paper
 from tests.bench.drift.run import analyse
 from tests.bench.drift.written import WRITTEN
@@ -114,6 +115,14 @@ class Meetings:
                 right += [row["agenda_item"] == item for row, item in pairs if item is not None]
             total = sum(bool(one.digression) for one in WRITTEN.values())
             print(f"{name}: caught {caught}/{total}, {false} false, agenda {np.mean(right):.2f}", flush=True)
+
+    def cost(self):
+        """Both analyzers with no cache, against embedding each utterance, in CPU time."""
+        events, fresh = self.events["Bmr011"], Language(Settings().model)
+        ours = cpu_seconds(lambda: analyse(fresh, None, events))
+        bare = cpu_seconds(lambda: [fresh.embedder.embed(one["text"]) for one in events[1:]])
+        report("drift and agenda, an utterance", 1000 * ours / len(events), "ms")
+        report("the same, against bare embedding", ours / bare, "x")
 
     def _three_lines(self, name, events):
         """Only the three longest topics are on the agenda. Talk on the others still counts as on topic."""

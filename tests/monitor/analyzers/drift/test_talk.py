@@ -76,7 +76,10 @@ def test_football_is_on_topic_at_a_football_club_and_computers_are_not():
 
 
 def test_a_meeting_that_never_reaches_its_agenda_alerts():
-    assert len(release(said(MORE_FOOTBALL * 2)).alerts) == 1
+    meeting = release(said(MORE_FOOTBALL * 3))
+    assert [(alert.status, "not yet reached" in alert.message) for alert in meeting.alerts] == [("active", True)]
+    meeting.feed_all(RELEASE.utterances[:8])
+    assert [alert.status for alert in meeting.alerts] == ["cleared"]
 
 
 def test_the_demo_alerts_on_the_holiday_and_not_on_the_dense_report():
@@ -103,7 +106,7 @@ def test_neither_times_nor_the_length_of_cues_decide():
 
 @pytest.mark.parametrize(("info", "anchor"), [({"title": "Outage review"}, "title"), ({}, "opening")])
 def test_without_an_agenda_the_title_or_the_opening_serves(info, anchor):
-    meeting = held([*WRITTEN["incident"].utterances[:10], *RELEASE.digression[2:], *said(MORE_FOOTBALL)], **info)
+    meeting = held(WRITTEN["incident"].utterances, **info)
     assert meeting.readings["drift"]["anchor"] == anchor
     assert len(meeting.alerts) == 1
 
@@ -116,10 +119,10 @@ def test_under_a_vague_title_lasting_talk_becomes_the_subject():
 
 
 def test_the_end_of_a_long_anchor_counts():
-    report = " ".join(one["text"] for one in RELEASE.utterances[:8] * 12)
-    talk = [*RELEASE.utterances[:8], *said(MORE_FOOTBALL)]
+    report = " ".join(one["text"] for one in RELEASE.utterances[:8] * 4)
+    talk = RELEASE.utterances[:FOOTBALL_ENDS]
     assert len(held(talk, anchor=report).alerts) == 1
-    assert held(talk, anchor=report + " ".join(one["text"] for one in RELEASE.digression)).alerts == []
+    assert held(talk, anchor=f"{report} {' '.join(MORE_FOOTBALL)}").alerts == []
 
 
 @pytest.mark.parametrize(("lesson", "alerts"), [([], 2), ([{"type": "on_topic"}], 1)])

@@ -87,7 +87,7 @@ def test_a_short_question_on_another_subject_is_flagged():
 
 
 def test_a_reply_is_read_with_its_parent():
-    parent = "A worn chain slips. I clean mine in white spirit, and then dip it in melted paraffin wax."
+    parent = "A dirty chain slips. Clean the chain in white spirit, and then dip it in melted paraffin wax."
     reply = "Plain candle wax melted in a slow cooker works as well as paraffin, and white spirit can be reused."
     alone, attached = (
         column(thread([parent, {"text": reply, **to}]), "relevance")[1] for to in ({}, {"reply_to": "0"})
