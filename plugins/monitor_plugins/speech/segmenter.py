@@ -24,6 +24,7 @@ CUT_WIDTH_FRAMES = 3
 # quick to recognise; a long one takes longer, and had better end at a breath than at the limit.
 STRETCH_SECONDS = (1.0, 4.0, 6.5)
 PAUSE_SECONDS = (0.45, 0.25, 0.09)
+LONGEST_PAUSE_FRAMES = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +93,16 @@ class Segmenter:
     def may_end_soon(self) -> bool:
         return self._pause > 0 or len(self._frames) > MAX_FRAMES - FRAMES_A_SECOND
 
+    @property
+    def patience(self) -> float:
+        """How much audio can come before a stretch could be complete. Feeding less at a time only costs more."""
+        until_pause = int(self._ending_pause(len(self._frames) + LONGEST_PAUSE_FRAMES)) - self._pause * self._speaking
+        return (min(until_pause, MAX_FRAMES - len(self._frames)) * FRAME - len(self._rest)) / RATE
+
+    @staticmethod
+    def _ending_pause(frames: int) -> float:
+        return float(np.interp(frames / FRAMES_A_SECOND, STRETCH_SECONDS, PAUSE_SECONDS)) * FRAMES_A_SECOND
+
     def _time(self, frame: int) -> float:
         return self._origin + (self._passed + frame) / FRAMES_A_SECOND
 
@@ -104,8 +115,7 @@ class Segmenter:
         if not self._speaking:
             self._drop(max(len(self._frames) - LEAD_FRAMES, 0))
             return None
-        spoken = (len(self._frames) - self._pause) / FRAMES_A_SECOND
-        if self._pause >= np.interp(spoken, STRETCH_SECONDS, PAUSE_SECONDS) * FRAMES_A_SECOND:
+        if self._pause >= self._ending_pause(len(self._frames) - self._pause):
             return self._take(len(self._frames) - max(self._pause - TAIL_FRAMES, 0))
         if len(self._frames) >= MAX_FRAMES:
             return self._take(self._quietest())

@@ -90,8 +90,8 @@ class LiveStream:
         watcher = replace(self._access, role="view")  # sees the agenda, and is still dropped with its link
         async with self._gateway.watch(self._meeting, access=watcher) as updates:
             with _recording(folder, self._file_name()) if folder else nullcontext() as self._recording:
-                jobs = (self._follow(updates), self._keep_reporting(), self.ended.wait(), capture, self._recognise())
-                *_, capturing, recognising = tasks = [asyncio.create_task(job) for job in jobs]
+                jobs = (capture, self._follow(updates), self._keep_reporting(), self.ended.wait(), self._recognise())
+                capturing, *_, recognising = tasks = [asyncio.create_task(job) for job in jobs]
                 try:
                     done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
                     for task in done:
@@ -134,9 +134,10 @@ class LiveStream:
         self._state = "listening"
         while not self._is_shut_out:
             self._news.clear()
-            if piece := self.backlog.take():
+            breaks_off = self._is_closing or self._problem
+            if (breaks_off or self.backlog.seconds >= transcriber.patience) and (piece := self.backlog.take()):
                 await self._hear(transcriber, *piece)
-            elif self._is_closing or self._problem:
+            elif breaks_off:
                 await self._commit(await asyncio.to_thread(transcriber.flush))
                 await self._show("")
                 if self._is_closing and not self.backlog.seconds:

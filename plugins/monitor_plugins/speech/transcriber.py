@@ -80,6 +80,11 @@ class Transcriber:
         return self._phrases([rest] if rest else [])
 
     @property
+    def patience(self) -> float:
+        """Seconds of audio that can wait without delaying a phrase."""
+        return self._segmenter.patience
+
+    @property
     def is_mid_phrase(self) -> bool:
         return self._segmenter.began is not None
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monitor_plugins.speech.audio import RATE, from_pcm
-from monitor_plugins.speech.segmenter import Segmenter
+from monitor_plugins.speech.segmenter import FRAME, Segmenter
 from tests.plugins.speech.support import BUDGET, WEATHER, seconds_of, silence, spoken
 
 
@@ -26,6 +26,20 @@ def test_cuts_do_not_depend_on_how_the_audio_arrives(cuts):
     segmenter = Segmenter()
     in_pieces = [one for piece in np.split(samples, sorted(cuts)) for one in segmenter.feed(piece)]
     assert spans(in_pieces) == spans(Segmenter().feed(samples))
+
+
+def test_waiting_as_long_as_its_patience_delays_no_stretch():
+    samples = from_pcm(spoken(BUDGET) + spoken("Yes.") + spoken("we are all well aware of our own way and " * 5))
+
+    def completed_at(step):
+        segmenter, at, found = Segmenter(), 0, []
+        while at < len(samples):
+            piece = samples[at : at + step(segmenter)]
+            at += len(piece)
+            found += [at for _ in segmenter.feed(piece)]
+        return found
+
+    assert completed_at(lambda one: max(FRAME, round(one.patience * RATE))) == completed_at(lambda one: FRAME)
 
 
 def test_talk_without_a_pause_is_cut_within_eight_seconds_and_no_sample_is_lost_or_doubled():

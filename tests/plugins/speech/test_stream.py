@@ -42,7 +42,7 @@ async def in_step(stream, pcm):
     """As live audio comes to a recogniser that keeps up."""
     for at in range(0, len(pcm), PIECE):
         stream.push(pcm[at : at + PIECE])
-        while stream.backlog.seconds:  # noqa: ASYNC110
+        while stream.backlog.seconds > 0.45:  # noqa: ASYNC110
             await asyncio.sleep(0.005)
 
 
