@@ -1,12 +1,12 @@
 """The table that gives each call's coach, site, study and date."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 
 from monitor.cohort.calls import GROUPINGS
+from monitor.dates import parse_day
 from monitor.documents import decode
 from monitor.errors import BadInput
 from monitor.tables import Row, header_columns, read_table
@@ -19,10 +19,6 @@ COLUMNS = {
     "date": ("call date", "day", "recorded"),
     "variant": (),
 }
-
-_NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)\b.*")
-_YEAR_FIRST = re.compile(r"(\d{4})[./-]?(\d{1,2})[./-]?(\d{1,2})(\D.*)?")
-_IN_WORDS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,24 +76,18 @@ def read_day(text: str, day_first: bool | None = None) -> date | None:
     """`day_first` settles a date such as 01/02/2026, which is refused without it."""
     if not text:
         return None
-    with suppress(ValueError):
-        if written := _YEAR_FIRST.fullmatch(text):
-            return date(int(written[1]), int(written[2]), int(written[3]))
-    if written := _NUMERIC.fullmatch(text):
-        first, second, year = int(written[1]), int(written[3]), int(written[4])
-        if day_first is None and first != second:
-            raise BadInput(f"{text} could have the day or the month first; write dates as 2026-03-31")
-        with suppress(ValueError):
-            return date(year + 2000 * (year < 100), *((second, first) if day_first else (first, second)))
-    words = " ".join(re.findall(r"\d+|[a-z]{3,}", re.sub(r"^\w+day\b", "", text.lower()))[:3])
-    for pattern in _IN_WORDS:
-        with suppress(ValueError):
-            return datetime.strptime(words, pattern).date()
-    raise BadInput(f'"{text[:30]}" is not a date; write dates as 2026-03-31')
+    orders = (True, False) if day_first is None else (day_first,)
+    days = [day for order in orders if (day := parse_day(text, order))]
+    if not days:
+        raise BadInput(f'"{text[:30]}" is not a date; write dates as 2026-03-31')
+    if days[0] != days[-1]:
+        raise BadInput(f"{text} could have the day or the month first; write dates as 2026-03-31")
+    return days[0]
 
 
 def _is_day_first(rows: list[Row]) -> bool | None:
-    for written in filter(None, (_NUMERIC.fullmatch(row["date"]) for row in rows)):
-        if int(written[1]) > 12 or int(written[3]) > 12:
-            return int(written[1]) > 12
+    """By the first date that can be read only one way."""
+    for text in dict.fromkeys(row["date"] for row in rows):
+        if len(orders := [order for order in (True, False) if parse_day(text, order)]) == 1:
+            return orders[0]
     return None
