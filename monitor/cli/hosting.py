@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from monitor import registry
 from monitor.cli.summary import alert_line
 from monitor.cli.terminal import show
 from monitor.server import RunningServer, running
@@ -95,4 +96,13 @@ def on_any_port(settings: Settings) -> Settings:
 def leaving_nothing(settings: Settings, data: Path | None) -> Iterator[Settings]:
     """A data folder that is removed afterwards, unless the command names one."""
     with TemporaryDirectory(prefix="meeting-monitor-") as folder:
-        yield settings.model_copy(update={"data": data or Path(folder), "database": None, "ray": None})
+        own = settings if data else _unconnected(settings)
+        yield own.model_copy(update={"data": data or Path(folder), "database": None, "ray": None})
+
+
+def _unconnected(settings: Settings) -> Settings:
+    """Or a store that knows nothing would send old alerts again, and take events that are meant for the real server."""
+    # A source that is also a reader, as speech is, keeps its table.
+    names = {*registry.declared("sources"), *registry.declared("sinks")} - registry.declared("readers").keys()
+    switches = {name: {key: on for key, on in settings.table(name).items() if key == "enabled"} for name in names}
+    return settings.model_copy(update=switches)
