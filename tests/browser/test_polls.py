@@ -60,5 +60,5 @@ def test_influence_is_drawn_from_polls_and_from_a_file(server, meeting_id, open_
         page.get_by_role("button", name="Download the answers").click()
 
     upload = open_page(server.page_url(page="influence"))
-    upload.get_by_label("A table with").set_input_files(saved.value.path())
+    upload.get_by_label("Open a table of answers").set_input_files(saved.value.path())
     expect(upload.get_by_role("img", name="Influence graph")).to_have_count(2)

@@ -128,6 +128,7 @@ def test_the_supervisor(empty_server, open_page):
     for title in (MARKUP, "Second call"):
         click(page, "Start a call with it", "link")
         page.get_by_label("Title").fill(title)
+        page.get_by_label("Coach (optional)").fill("Maya Lind")
         click(page, "Create")
         senders[title] = sender_from_snippet(page)
         senders[title]({"speaker": "Maya", "text": WELCOME})
@@ -169,7 +170,7 @@ def test_the_supervisor(empty_server, open_page):
     assert "✓ Done" in report
     assert "Ask for the goal now" not in report
     click(page, "Cohorts", "link")
-    expect(page.frame_locator("iframe").get_by_text("Calls: 1.")).to_be_visible()
+    expect(page.frame_locator("iframe").get_by_role("row", name="Maya Lind (1)")).to_be_visible()
     check_page(page)
 
 

@@ -1,6 +1,7 @@
 import { api, download, request } from "../lib/api.js";
-import { fill, h, useStylesheet } from "../lib/dom.js";
+import { emptyState, fill, h, useStylesheet } from "../lib/dom.js";
 import { count, label } from "../lib/format.js";
+import { address } from "../lib/links.js";
 
 const TABLES = ["calls", "groups", "agreement", "replicability", "steps", "trend", "sample"];
 
@@ -42,7 +43,7 @@ export async function show(root, { signal }) {
 
   const controls = h(
     "div",
-    { class: "card row spread" },
+    { class: "card row toolbar" },
     h("label", {}, "Script", script),
     h("label", {}, "Table of meeting, coach, site and study (optional)", roster),
     h("label", {}, "CSV table", table),
@@ -62,10 +63,13 @@ export async function show(root, { signal }) {
 }
 
 function nothingYet() {
-  return h(
-    "div",
-    { class: "card stack" },
-    h("p", {}, "No call with a script has ended yet. For a folder of transcripts, run:"),
-    h("code", {}, "meeting-monitor cohort FOLDER --script script.md --html report.html"),
+  return emptyState(
+    "No call with a script has ended yet",
+    h("p", { class: "muted" }, "Once calls have ended, live or uploaded, their coaches are compared here."),
+    h(
+      "p",
+      { class: "row" },
+      h("a", { class: "button", href: address({ page: "start", kind: "coaching" }) }, "New coaching call"),
+    ),
   );
 }

@@ -1,11 +1,14 @@
 // Who moves whom: from a meeting's polls or, with no meeting, from a file of answers.
 import { api, download, meetingPath } from "../lib/api.js";
-import { fill, h, useStylesheet } from "../lib/dom.js";
+import { emptyState, fileButton, fill, h, useStylesheet } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { address } from "../lib/links.js";
 import { dataTable } from "../views/data-table.js";
 import { influenceGraph, membersOf, ternaryPlot, withInterval } from "../views/influence-drawings.js";
 
+const HOW_TO_BEGIN =
+  "Ask questions under Decisions in a meeting, or open a CSV or Excel table with the columns member, question, " +
+  "prior and posterior: each person's answer before and after the discussion.";
 const STATISTICS = {
   overall_change: "Overall change",
   self_weighting: "Distance from following only oneself",
@@ -20,25 +23,20 @@ export async function show(root, { meetingId, access }) {
     fill(body, h("p", { class: "muted", role: "status" }, "Working…"));
     fill(body, await api(...request).then(reportView, (error) => h("p", { class: "card problem" }, error.message)));
   };
-  const onchange = ({ target: { files } }) => files[0] && load("api/influence", { body: files[0] });
   const save = () => download(meetingPath(meetingId, "/answers.csv"), "answers.csv");
   const actions = meetingId
     ? [
         access.role === "admin" && h("button", { type: "button", onclick: save }, "Download the answers"),
         h("a", { href: address({ meeting: meetingId }) }, "Back to the meeting"),
       ]
-    : h(
-        "label",
-        { class: "row" },
-        "A table with member, question, prior and posterior",
-        h("input", { type: "file", onchange }),
-      );
+    : fileButton("Open a table of answers", (file) => load("api/influence", { body: file }));
   fill(
     root,
     h("div", { class: "row spread heading" }, h("h1", {}, "Who moves whom"), h("div", { class: "row" }, actions)),
     body,
   );
   if (meetingId) await load(meetingPath(meetingId, "/influence"));
+  else fill(body, emptyState("See whose view moves whose", h("p", { class: "muted" }, HOW_TO_BEGIN)));
 }
 
 function reportView(report) {

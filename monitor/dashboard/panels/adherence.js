@@ -119,7 +119,7 @@ function setup({ speakers, speaker, hasScript }, meeting) {
   );
   const offered = h(
     "div",
-    { class: "row", role: "group", "aria-label": "Who delivers the script" },
+    { class: "row bounded", role: "group", "aria-label": "Who delivers the script" },
     "Delivered by:",
     [...speakers, "everyone"].map((name) =>
       h("button", { type: "button", disabled: name === speaker, onclick: () => choose(name) }, name),

@@ -1,5 +1,6 @@
 import { fill, h } from "../lib/dom.js";
 import { clock, count, percent } from "../lib/format.js";
+import { shareBar } from "../views/share-bar.js";
 
 const NOTABLE_SECONDS = 60;
 
@@ -8,19 +9,19 @@ export default {
   analyzer: "participation",
   order: 40,
   everyMs: 500,
-  mount: (body, meeting) => (reading) => {
-    const unlisted = reading.speaker_count - reading.speakers.length;
-    const balance = reading.balance === null ? "" : ` Balance ${reading.balance.toFixed(2)}, where 1 is even.`;
-    fill(
-      body,
-      reading.speakers.map((speaker) => speakerRow(speaker, reading.measure, meeting)),
-      h(
-        "p",
-        { class: "muted small" },
-        unlisted > 0 && `And ${count(unlisted, "other")}. `,
-        `Share of ${reading.measure}.${balance}`,
-      ),
-    );
+  mount(body, meeting) {
+    const list = h("div", { class: "stack bounded", tabindex: 0, role: "group", "aria-label": "Speakers" });
+    const note = h("p", { class: "muted small" });
+    body.append(list, note);
+    return ({ speakers, speaker_count: speakerCount, balance, measure }) => {
+      const unlisted = speakerCount - speakers.length;
+      const evenness = balance !== null && ` Balance ${balance.toFixed(2)}, where 1 is even.`;
+      fill(
+        list,
+        speakers.map((speaker) => speakerRow(speaker, measure, meeting)),
+      );
+      fill(note, unlisted > 0 && `And ${count(unlisted, "other")}. `, `Share of ${measure}.`, evenness);
+    };
   },
 };
 
@@ -33,14 +34,10 @@ function speakerRow(speaker, measure, meeting) {
     speaker.interrupted > 0 && `cut off ${speaker.interrupted}×`,
     speaker.silent_for >= NOTABLE_SECONDS && `quiet for ${clock(speaker.silent_for)}`,
   ];
-  const bar = h("span", {
-    style: `width: ${speaker.share * 100}%; background: var(--${meeting.colorOf(speaker.name)})`,
-  });
   return h(
     "div",
     {},
-    h("div", { class: "row spread" }, h("span", {}, speaker.name), h("strong", {}, percent(speaker.share))),
-    h("div", { class: "bar" }, bar),
+    shareBar(speaker.name, speaker.share, percent(speaker.share), meeting.colorOf(speaker.name)),
     h("p", { class: "muted small" }, facts.filter(Boolean).join(" · ")),
   );
 }

@@ -7,7 +7,7 @@ import { outsideLink } from "../lib/links.js";
 const SNOOZE = { seconds: 300, text: "5 minutes" };
 const FORUM_SNOOZE = { seconds: 86_400, text: "a day" };
 const MOST_OPEN = 3;
-export const SIGNS = { critical: "⛔\uFE0E", warning: "⚠\uFE0E", info: "ⓘ" };
+export const SIGNS = { critical: "✖\uFE0E", warning: "⚠\uFE0E", info: "ⓘ" };
 
 /** `brief` leaves out the earlier alerts and the way to the transcript, for pages that have none. */
 export function alertsView(meeting, { brief = false } = {}) {

@@ -1,6 +1,6 @@
 // What a meeting is about: the fields for a new one, and for changing one.
 import { api, meetingPath } from "../lib/api.js";
-import { dialog, field, fileButton, form, h, select } from "../lib/dom.js";
+import { dialog, field, fileButton, fill, form, h, select } from "../lib/dom.js";
 import { address } from "../lib/links.js";
 
 const AGENDA_EXAMPLE = "Checkout bugs (10 min)\nLaunch date (15 min)\nSupport for launch week";
@@ -8,7 +8,7 @@ const AGENDA_EXAMPLE = "Checkout bugs (10 min)\nLaunch date (15 min)\nSupport fo
 /** The form's fields, and the function that sends what has been entered in them to a meeting. */
 export async function meetingFields(info = {}) {
   const [scripts, series] = await Promise.all([api("api/scripts"), api("api/series")]);
-  const written = { agenda: agendaText(info.agenda), anchor: info.anchor ?? "" };
+  const written = { agenda: agendaText(info.agenda), anchor: info.anchor ?? "", coach: info.coach ?? "" };
   const agenda = h("textarea", { name: "agenda", rows: 5, placeholder: AGENDA_EXAMPLE }, written.agenda);
   const anchor = h("textarea", { name: "anchor", rows: 3 }, written.anchor);
   const readAgenda = async (file) => {
@@ -23,11 +23,18 @@ export async function meetingFields(info = {}) {
       field("Agenda", agenda, "One item a line, with its minutes if you want a clock."),
       h("p", {}, fileButton("Read the agenda from a file", readAgenda)),
     ],
-    coaching: field(
-      "Script",
-      select({ name: "script" }, scriptOptions),
-      h("a", { href: address({ page: "scripts" }) }, "Write or change scripts"),
-    ),
+    coaching: [
+      field(
+        "Script",
+        select({ name: "script" }, scriptOptions),
+        h("a", { href: address({ page: "scripts" }) }, "Write or change scripts"),
+      ),
+      field(
+        "Coach (optional)",
+        h("input", { name: "coach", value: written.coach, maxlength: 200 }),
+        "Cohorts compares calls by this name.",
+      ),
+    ],
     forum: field("What the thread is about", anchor, "If this is empty, the opening post counts."),
   };
   const own = h("div", { class: "stack" });
@@ -54,7 +61,7 @@ export async function meetingFields(info = {}) {
     if (script) await api(meetingPath(id, "/script"), { method: "PUT", body: new Blob([script.text]) });
   }
 
-  return { fields, save, showKind: (kind) => own.replaceChildren(...[parts[kind]].flat()) };
+  return { fields, save, showKind: (kind) => fill(own, parts[kind]) };
 }
 
 export async function showDetails(meeting) {
