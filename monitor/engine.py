@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from threadpoolctl import ThreadpoolController
+
 from monitor.alerts import AlertHistory, Raised
 from monitor.analysis import Analysis, Progress
 from monitor.analyzer import Json
@@ -34,6 +36,9 @@ from monitor.transcript import Record, Said, Transcript
 from monitor.update import Update
 
 log = logging.getLogger(__name__)
+
+# Analyzers multiply small matrices, for which more threads only spin: on a busy machine, ten times as long.
+_one_thread = partial(ThreadpoolController().select(user_api="blas").limit, limits=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +101,9 @@ class Engine:
         """Carry on from the store. The alert history stays as it is, even if today's models would judge otherwise."""
         for record in records:
             self._apply(record)
-        for said, values in self._analysis.advance(None).values.items():
+        with _one_thread():
+            advance = self._analysis.advance(None)
+        for said, values in advance.values.items():
             said.values, said.changed = values, max(said.changed, bookmark.revised)
         self.history = AlertHistory(self.transcript.said, alerts)
         self.seq, self._revised = bookmark.seq, bookmark.revised
@@ -127,7 +134,8 @@ class Engine:
         provisional = None if self._drafts.rows() == drafts else self._drafts.rows()
         records = self._log(list(filter(is_stored, fresh)), now)
         was_stale = self.is_stale
-        advance = self._analysis.advance(refold_budget, progress)
+        with _one_thread():
+            advance = self._analysis.advance(refold_budget, progress)
         refolded = was_stale and not self.is_stale
         if not records and not refolded:
             return Change(Update(self.seq, self.seq, provisional=provisional))
