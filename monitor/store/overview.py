@@ -75,12 +75,6 @@ class Overview:
         query = query.join_from(tables.alerts, tables.meetings).where((_STATUS != "withdrawn") | _WRONG)
         return self._rows(query.group_by("kind").order_by("kind"), scope)
 
-    def states(self, prefix: str) -> Json:
-        """What has been saved under the keys that begin so, by the rest of each key."""
-        query = select(tables.plugin_state).where(tables.plugin_state.c.key.startswith(prefix, autoescape=True))
-        with self._database.reading() as connection:
-            return {row.key.removeprefix(prefix): row.value for row in connection.execute(query)}
-
     def _rows(self, query: AnySelect, scope: Scope) -> list[Json]:
         with self._database.reading() as connection:
             rows = connection.execute(scope.narrow(query))

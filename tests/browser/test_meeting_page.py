@@ -116,6 +116,9 @@ def test_a_long_transcript_is_searched_scrolled_and_reached_from_the_timeline(se
     assert abs(int(page.locator(".turns .shown").get_attribute("data-id")) - 300) < 5
     page.get_by_role("button", name="Latest").click()
     expect(turn(600)).to_be_in_viewport()
+    for event in talk(*["quickly"] * 40, first=601):
+        server.send(meeting_id, event | {"speaker": "Ana" if int(event["id"]) % 3 else None})
+    expect(turn(640)).to_be_in_viewport()
 
 
 def test_an_alert_is_announced_and_every_viewer_sees_the_answer(server, meeting_id, open_page):

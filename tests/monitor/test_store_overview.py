@@ -20,7 +20,6 @@ def test_every_question_runs_on_both_databases(request, tmp_path, database):
         for id in ("a_~1", "a_~2", "ab~1"):
             meeting = DurableMeeting(id, store, None, toolkit, most_in_workspace=10)
             meeting.accept(parse_events(call(FORBIDDEN, title="Weekly")))
-            store.save_state(id, "saved")
             if id == "a_~2":
                 meeting.accept(parse_events([{"type": "acknowledge", "alert": "1", "wrong": True}, {"type": "end"}]))
         overview = store.overview
@@ -30,4 +29,3 @@ def test_every_question_runs_on_both_databases(request, tmp_path, database):
         waiting = [row for row in overview.unreviewed_alerts(scope, 9) if row["alert"]["id"] == "1"]
         assert [(row["meeting"], row["title"]) for row in waiting] == [("a_~1", "Weekly")]
         assert overview.alert_kinds(scope)[0] == {"kind": "forbidden_phrase", "raised": 2, "seen": 1, "wrong": 1}
-        assert overview.states("a_~") == {"1": "saved", "2": "saved"}

@@ -17,6 +17,8 @@ class Transcript {
   /** The whole transcript, or what the search has found in it. */
   #rows = [];
   #first = 0;
+  /** As of the last drawing. An utterance that has come since must not look as if the user had scrolled up. */
+  #hasLater = false;
   #follows = true;
   #pattern = null;
   #markedId = null;
@@ -80,6 +82,7 @@ class Transcript {
 
   #draw(first) {
     this.#first = Math.max(0, Math.min(first, this.#rows.length - STRETCH));
+    this.#hasLater = this.#first + STRETCH < this.#rows.length;
     const rows = this.#rows.slice(this.#first, this.#first + STRETCH);
     this.#drawn = new Map(rows.map((row) => [row, this.#drawn.get(row) ?? turn(row, this.meeting, this.#pattern)]));
     for (const [row, element] of this.#drawn) element.classList.toggle("shown", row.id === this.#markedId);
@@ -90,11 +93,10 @@ class Transcript {
   #scrolled() {
     const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
     const below = scrollHeight - scrollTop - clientHeight;
-    const hasLater = this.#first + STRETCH < this.#rows.length;
-    this.#follows = !hasLater && !this.#pattern && below < FOLLOW_WITHIN_PIXELS;
+    this.#follows = !this.#hasLater && !this.#pattern && below < FOLLOW_WITHIN_PIXELS;
     this.#latest.hidden = this.#follows || Boolean(this.#pattern);
     if (scrollTop < EDGE_PIXELS && this.#first > 0) this.#slide(-STEP, this.#list.firstChild);
-    else if (below < EDGE_PIXELS && hasLater) this.#slide(STEP, this.#list.lastChild);
+    else if (below < EDGE_PIXELS && this.#hasLater) this.#slide(STEP, this.#list.lastChild);
   }
 
   /** Moves the stretch, and keeps `anchor` where it is on the screen. */

@@ -38,7 +38,7 @@ class Trial(BaseModel):
 
 @router.get("")
 def list_saved_scripts(hub: TheHub, access: Manager) -> list[Json]:
-    library = hub.store.overview.states(_key(access))
+    library = hub.store.states(_key(access))
     return [{"name": name, "text": library[name]} for name in sorted(library, key=str.casefold)]
 
 
@@ -46,7 +46,7 @@ def list_saved_scripts(hub: TheHub, access: Manager) -> list[Json]:
 def save_script(script: SavedScript, hub: TheHub, access: Manager) -> None:
     """Calls that have the script already keep the version that they were given."""
     read_script(script.text.encode())
-    others = hub.store.overview.states(_key(access)).keys() - {script.replaces}
+    others = hub.store.states(_key(access)).keys() - {script.replaces}
     if script.name in others:
         raise Conflict(f"there is a script called {script.name} already; choose another name")
     if len(others) >= MAX_SCRIPTS:
@@ -58,7 +58,7 @@ def save_script(script: SavedScript, hub: TheHub, access: Manager) -> None:
 
 @router.delete("", status_code=204)
 def delete_script(name: str, hub: TheHub, access: Manager) -> None:
-    if name not in hub.store.overview.states(_key(access)):
+    if name not in hub.store.states(_key(access)):
         raise NotFound(f"there is no script called {name}")
     hub.store.save_state(_key(access, name), None)
 

@@ -29,7 +29,7 @@ def measure(server, browser, data):
     page = open_page(browser, server.page_url(meeting="long"))
     seconds_until(page, ".tile")
     unfold_panels(page)
-    report("utterances in the replay", length)
+    print(f"A replay of {length:,} utterances and {said[length - 1]['end'] / 3600:.1f} hours")
     _replay(server, browser, page, said[:length])
 
     times = page.evaluate(TIME_UPDATES, [said[length : length + UPDATES], server.token])

@@ -1,10 +1,11 @@
 """What is measured inside a page. Times are taken there, after the frame has been drawn."""
 
 PAINTED = """
-window.painted = (selector) => new Promise((resolve) => {
+window.painted = (selector) => new Promise((resolve, reject) => {
+  const giveUpAt = performance.now() + 300_000;
   const look = () => document.querySelector(selector)
     ? setTimeout(() => resolve(performance.now()))
-    : requestAnimationFrame(look);
+    : performance.now() < giveUpAt ? requestAnimationFrame(look) : reject(new Error(`No ${selector} came.`));
   requestAnimationFrame(look);
 });
 window.longestTask = 0;
