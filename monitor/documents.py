@@ -1,26 +1,35 @@
 """The text of a file that a person wrote: plain text, Markdown, Word or PDF."""
 
+import copy
 import gzip
 import io
+import re
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
-from typing import Any
+from itertools import accumulate
+from typing import Any, Literal
 
 from monitor.errors import BadInput, TooLarge
 
 MAX_UNPACKED_BYTES = 200 * 2**20
+MAX_LINES = 1_100_000  # a full sheet of Excel, or five lines for each utterance of the longest meeting
+MAX_WORD_TAGS = 3_000_000
+MAX_PDF_CONTENT_BYTES = 50 * 2**20
+MAX_FOLDER_DEPTH = 32
 ZIP = b"PK\x03\x04"
 GZIP = b"\x1f\x8b"
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
+TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_PIECE = re.compile(r".{1,200}\S{0,300}", re.DOTALL)
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _WORD_CHARACTERS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
 
 
 def decode(data: bytes) -> str:
-    """Text with `\\n` line ends, composed accents and no byte-order mark."""
+    """Text with `\\n` line ends, composed accents and no byte-order mark or terminal colours."""
     # The detector is asked last and given few choices: left free, it misreads short texts, even in valid UTF-8.
     text = data.decode(errors="replace")
     if "\0" in text or text.encode() != data:
@@ -30,8 +39,21 @@ def decode(data: bytes) -> str:
         encodings = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if wide else ["cp1252"]
         match = from_bytes(data, cp_isolation=encodings, threshold=0.5, preemptive_behaviour=False).best()
         if match is None or "\0" in (text := str(match)) or (wide and not match.bom and not _has_gaps(text)):
-            raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252")
-    return unicodedata.normalize("NFC", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+            cause = ", or it holds a stray NUL byte" if b"\0" in data else ""
+            raise BadInput(f"this is not text in UTF-8, UTF-16 or Windows-1252{cause}")
+    text = TERMINAL_CODE.sub("", text.removeprefix("\ufeff"))
+    return normalized("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Piece by piece, because Python takes quadratic time over a long run of accents."""
+    return text if text.isascii() else _PIECE.sub(lambda piece: unicodedata.normalize(form, piece[0]), text)
+
+
+def check_lines(text: str) -> None:
+    """For readers that keep something for each line, which costs far more than a short line does."""
+    if text.count("\n") > MAX_LINES:
+        raise TooLarge(f"this kind of file can have at most {MAX_LINES:,} lines")
 
 
 def _has_gaps(text: str) -> bool:
@@ -57,13 +79,30 @@ def _check_unpacked(size: int) -> None:
 
 
 def open_zip(data: bytes) -> zipfile.ZipFile:
-    """An archive (Word and Excel files are archives too), refused if it unpacks past the limit."""
+    """An archive (Word and Excel files are archives too), all of whose members unpack, and within the limit."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise BadInput("this archive or Office file is damaged") from error
-    _check_unpacked(sum(member.file_size for member in archive.infolist()))
+        _check_unpacked(sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            _check_member(archive, member)
+    except BadInput:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError) as error:
+        raise BadInput("this archive or Office file is damaged or needs a password") from error
     return archive
+
+
+def _check_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without bound
+        raise BadInput("this archive is packed in an unusual way; unpack it, or zip it with the standard method")
+    if member.filename.count("/") > MAX_FOLDER_DEPTH:
+        raise TooLarge(f"an archive's folders can be nested at most {MAX_FOLDER_DEPTH} deep")
+    # The stated size may be false. zipfile would stop there, but only after unpacking far more.
+    probe = copy.copy(member)
+    probe.file_size += 1
+    with archive.open(probe) as stream:
+        if sum(map(len, iter(lambda: stream.read(2**20), b""))) != member.file_size:
+            raise zipfile.BadZipFile
 
 
 def document_text(data: bytes) -> str:
@@ -81,7 +120,13 @@ def _pdf_text(data: bytes) -> str:
     from pypdf import PdfReader
 
     try:
-        text = "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages)
+        pages = PdfReader(io.BytesIO(data)).pages
+        sizes = (len(content.get_data()) for page in pages if (content := page.get_contents()) is not None)
+        if any(size > MAX_PDF_CONTENT_BYTES for size in accumulate(sizes)):
+            raise TooLarge(f"a PDF's pages can unpack to at most {MAX_PDF_CONTENT_BYTES // 2**20} MB")
+        text = "\n".join(page.extract_text() for page in pages)
+    except TooLarge:
+        raise
     except Exception as error:  # pypdf raises built-in errors too on damaged files
         raise BadInput("this PDF is damaged or needs a password") from error
     if not text.strip():
@@ -90,8 +135,11 @@ def _pdf_text(data: bytes) -> str:
 
 
 def _word_text(data: bytes) -> str:
-    if not any(name.startswith("word/") for name in open_zip(data).namelist()):
+    archive = open_zip(data)
+    if not any(name.startswith("word/") for name in archive.namelist()):
         raise BadInput("this archive is not a Word document")
+    if sum(archive.read(member).count(b"<") for member in archive.infolist()) > MAX_WORD_TAGS:
+        raise TooLarge(f"a Word file can have at most {MAX_WORD_TAGS:,} tags; save it as plain text")
     import docx
 
     try:
@@ -99,7 +147,7 @@ def _word_text(data: bytes) -> str:
         styles = {style.style_id: style.name or "" for style in document.styles}
     except Exception as error:  # python-docx passes on the errors of zipfile and lxml
         raise BadInput("this archive is not a readable Word document") from error
-    return unicodedata.normalize("NFC", "\n".join(_word_lines(document.element.body, styles)))
+    return normalized("NFC", "\n".join(_word_lines(document.element.body, styles)))
 
 
 def _word_lines(parent: Any, styles: dict[str, str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any
 from monitor.events import Event
 
 MASKED_FIELDS = ("text", "title", "anchor")
+NAME_FIELDS = ("speaker", "to", "member")
 FEWEST_CARD_DIGITS, FEWEST_PHONE_DIGITS = 13, 7
 
 _EMAIL = re.compile(
@@ -32,11 +33,15 @@ def mask_text(text: str) -> str:
 def mask_event(event: Event) -> Event:
     unknown = event.model_extra or {}
     masked = {name: _mask_value(value) for name, value in event if value and (name in MASKED_FIELDS or name in unknown)}
-    speaker = getattr(event, "speaker", None)
-    if isinstance(speaker, str) and (hidden := mask_text(speaker)) != speaker:
-        # People who dial in are named by their number. They stay apart, by too few bits to give the number away.
-        masked["speaker"] = f"{hidden} {hashlib.sha256(speaker.encode()).hexdigest()[:3]}"
-    return event.model_copy(update=masked)
+    names = {field: _mask_name(name) for field, name in event if field in NAME_FIELDS and isinstance(name, str)}
+    return event.model_copy(update=masked | names)
+
+
+def _mask_name(name: str) -> str:
+    """People who dial in are named by their number. They stay apart, by too few bits to give the number away."""
+    if (hidden := mask_text(name)) == name:
+        return name
+    return f"{hidden[:196]} {hashlib.sha256(name.encode()).hexdigest()[:3]}"  # a name has 200 characters at most
 
 
 def _mask_number(match: re.Match[str]) -> str:

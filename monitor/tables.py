@@ -4,25 +4,22 @@ import csv
 import io
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from monitor.documents import OLD_OFFICE, ZIP, decode, open_zip
-from monitor.errors import BadInput, TooLarge
+from monitor.documents import OLD_OFFICE, ZIP, check_lines, decode, normalized
+from monitor.errors import BadInput
+from monitor.workbooks import NumberedRow, check_cells, read_sheets
 
 MAX_ROWS_ABOVE_HEADER = 30
-MAX_CELLS = 5_000_000
 SEPARATORS = ",;\t|"
 
 Columns = Mapping[str, Sequence[str]]
 """Each column's name, and the other headings that it may have, best first."""
-_Cells = tuple[int, list[str]]
 
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 _DECORATION = re.compile(r"```\w*|:?-{3,}:?|")
@@ -62,7 +59,7 @@ class Row:
 
 def parse_number(text: str, decimal_comma: bool = False) -> float:
     """Read `12.5`, `12,5`, `1 234,5` or `75%` (which is 0.75). `1,234` is refused unless commas are known decimals."""
-    written = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+    written = normalized("NFKC", text).replace("−", "-").strip()
     digits = written.removesuffix("%").strip()
     if grouped := _THOUSANDS.fullmatch(digits):
         mark = grouped[1]
@@ -127,7 +124,7 @@ def _inert(text: str) -> str:
 
 @lru_cache(maxsize=512)
 def _key(heading: str) -> str:
-    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
+    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", normalized("NFKC", heading).casefold())
 
 
 def _name_columns(header: list[str], columns: Columns) -> list[str]:
@@ -140,7 +137,7 @@ def _name_columns(header: list[str], columns: Columns) -> list[str]:
     return [known.get(place, "" if heading in columns else heading) for place, heading in enumerate(header)]
 
 
-def _body(rows: Iterable[_Cells], header: list[str], names: list[str]) -> list[Row]:
+def _body(rows: Iterable[NumberedRow], header: list[str], names: list[str]) -> list[Row]:
     body = [
         (line, cells)
         for line, cells in rows
@@ -148,8 +145,7 @@ def _body(rows: Iterable[_Cells], header: list[str], names: list[str]) -> list[R
     ]
     if len(body) > 1 and _SUMMARY.fullmatch(next(cell for cell in body[-1][1] if cell)):
         body.pop()
-    if len(body) * sum(map(bool, names)) > MAX_CELLS:
-        raise TooLarge(f"a table can have at most {MAX_CELLS:,} cells")
+    check_cells(len(body) * sum(map(bool, names)))
     for line, cells in body:
         if any(cells[len(header) :]):
             raise BadInput(f"row {line} has more cells than the header; put quotes around text that holds a separator")
@@ -168,10 +164,10 @@ def _body(rows: Iterable[_Cells], header: list[str], names: list[str]) -> list[R
     ]
 
 
-def _candidates(data: bytes) -> Iterator[tuple[list[_Cells], Iterable[_Cells]]]:
+def _candidates(data: bytes) -> Iterator[tuple[list[NumberedRow], Iterable[NumberedRow]]]:
     """Each way to see the file as a table, as its top rows and all its rows: each sheet, or each separator."""
     if data.startswith((ZIP, OLD_OFFICE)):
-        for rows in _sheets(data):
+        for rows in read_sheets(data):
             yield rows[: MAX_ROWS_ABOVE_HEADER + 1], rows
         return
     text = decode(data)
@@ -181,12 +177,12 @@ def _candidates(data: bytes) -> Iterator[tuple[list[_Cells], Iterable[_Cells]]]:
         yield tops[separator], _checked_rows(text, separator)
 
 
-def _tops(text: str) -> dict[str, list[_Cells]]:
+def _tops(text: str) -> dict[str, list[NumberedRow]]:
     head = text[:100_000]
     return {separator: list(islice(_split(head, separator), MAX_ROWS_ABOVE_HEADER + 1)) for separator in SEPARATORS}
 
 
-def _split(text: str, separator: str, **dialect: Any) -> Iterator[_Cells]:
+def _split(text: str, separator: str, **dialect: Any) -> Iterator[NumberedRow]:
     line = 0
     try:
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, **dialect)
@@ -196,7 +192,9 @@ def _split(text: str, separator: str, **dialect: Any) -> Iterator[_Cells]:
         raise BadInput(f"row {line + 1}: a quotation mark is not closed, or text follows it in its cell") from error
 
 
-def _checked_rows(text: str, separator: str) -> Iterator[_Cells]:
+def _checked_rows(text: str, separator: str) -> Iterator[NumberedRow]:
+    check_lines(text)
+    check_cells(text.count(separator))
     try:
         rows = list(_split(text, separator, strict=True))
     except BadInput:
@@ -205,31 +203,3 @@ def _checked_rows(text: str, separator: str) -> Iterator[_Cells]:
         # Programs that separate with tabs or bars often write quotation marks as they are.
         rows = list(_split(text, separator, quoting=csv.QUOTE_NONE))
     yield from rows
-
-
-def _sheets(data: bytes) -> Iterator[list[_Cells]]:
-    from python_calamine import CalamineError, CalamineWorkbook, CellError
-
-    if data.startswith(ZIP):
-        open_zip(data)
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            if sheet.height * sheet.width > MAX_CELLS:
-                raise TooLarge(f"a table can have at most {MAX_CELLS:,} cells")
-            rows: Sequence[Sequence[object]] = sheet.to_python(preserve_errors=True)
-            first_line = sheet.start[0] + 1 if sheet.start else 1
-            yield [
-                (line, [cell.value if isinstance(cell, CellError) else _cell_text(cell) for cell in cells])
-                for line, cells in enumerate(rows, first_line)
-            ]
-    except CalamineError as error:
-        raise BadInput(f"this is not a readable workbook ({error}); save it as .xlsx or CSV") from error
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, timedelta):
-        minutes, seconds = divmod(value.total_seconds(), 60)
-        return f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
-    return f"{value:.15g}" if isinstance(value, float) else unicodedata.normalize("NFC", str(value)).strip()

@@ -1,6 +1,7 @@
 """Participants' anonymous answers to the two questions of Murray (2019), asked when a meeting has ended."""
 
 from collections import Counter
+from hashlib import sha256
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
@@ -28,9 +29,9 @@ class Rating(Event):
 
     def sent_by(self, link: str, name: str | None) -> Self:
         """Keeps neither the link, which may be one person's, nor any field that could name the sender."""
-        return type(self)(
-            id=self.id and f"rating:{self.id}", overload=self.overload, information_use=self.information_use
-        )
+        # The digest keeps an id of any length within the limit, and hides a name that was used as one.
+        id = self.id and f"rating:{sha256(self.id.encode()).hexdigest()[:32]}"
+        return type(self)(id=id, overload=self.overload, information_use=self.information_use)
 
 
 class Ratings(Analyzer[Options]):

@@ -1,9 +1,9 @@
 """Answers from a CSV or Excel file."""
 
 import re
-import unicodedata
 from dataclasses import replace
 
+from monitor.documents import normalized
 from monitor.errors import BadInput
 from monitor.influence.answers import Answer
 from monitor.tables import Row, read_table
@@ -49,8 +49,8 @@ class _Names:
     def of(self, row: Row, column: str) -> str:
         if not row[column]:
             raise row.error("this cell is empty", column)
-        plain = " ".join(unicodedata.normalize("NFKC", row[column]).casefold().split()).rstrip(".")
-        return self._spellings.setdefault((column, plain), row[column])
+        name = " ".join(normalized("NFKC", row[column]).split())
+        return self._spellings.setdefault((column, name.casefold().rstrip(".")), name)
 
     def optional(self, row: Row, column: str) -> str | None:
         return self.of(row, column) if column in self._used else None

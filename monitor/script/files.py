@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,6 +13,8 @@ from monitor.script.model import MAX_CHARACTERS, Script
 from monitor.script.outline import read_outline
 
 MAX_FILE_CHARACTERS = 5 * MAX_CHARACTERS
+MAX_YAML_TOKENS = 50_000
+MAX_YAML_DEPTH = 32
 
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _JSON = re.compile(r'\A\s*(\{\s*["\'}]|\[\s*["{\]])|"steps" *:')
@@ -33,6 +36,8 @@ def read_script(data: bytes) -> Script:
         return Script.model_validate(written.get("script", written) if isinstance(written, dict) else written)
     except ValidationError as error:
         raise BadInput(explain(error)) from error
+    except UnicodeEncodeError as error:
+        raise BadInput("this script holds an escape for half a character, such as \\ud800") from error
 
 
 def _json(text: str) -> Any:
@@ -40,17 +45,36 @@ def _json(text: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise BadInput(f"line {error.lineno}: this is not valid JSON ({error.msg})") from error
+    except ValueError as error:
+        raise BadInput("this script holds too long a number") from error
 
 
 def _yaml(text: str) -> Any:
     import yaml
 
     try:
-        # A few aliases can stand for gigabytes.
-        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
-            raise BadInput("a script cannot use YAML aliases (*name); write the text out, in quotes")
+        _check_tokens(yaml.scan(text))
         # This loader leaves "no" and "1:30" as text.
         return yaml.load(text, yaml.BaseLoader)
-    except yaml.YAMLError as error:
+    except BadInput:
+        raise
+    except (yaml.YAMLError, OverflowError, ValueError) as error:  # the last two for an escape such as \U99999999
         where = f"line {mark.line + 1}: " if (mark := getattr(error, "problem_mark", None)) else ""
-        raise BadInput(f"{where}this is not valid YAML ({getattr(error, 'problem', 'a control character')})") from error
+        raise BadInput(
+            f"{where}this is not valid YAML ({getattr(error, 'problem', 'a forbidden character')})"
+        ) from error
+
+
+def _check_tokens(tokens: Iterable[object]) -> None:
+    import yaml
+
+    depth = 0
+    for count, token in enumerate(tokens):
+        if isinstance(token, yaml.AliasToken):  # a few can stand for gigabytes
+            raise BadInput("a script cannot use YAML aliases (*name); write the text out, in quotes")
+        depth += isinstance(token, yaml.FlowSequenceStartToken | yaml.FlowMappingStartToken)
+        depth = max(0, depth - isinstance(token, yaml.FlowSequenceEndToken | yaml.FlowMappingEndToken))
+        if depth > MAX_YAML_DEPTH:
+            raise BadInput("this script is nested too deeply")
+        if count > MAX_YAML_TOKENS:
+            raise TooLarge(f"a script in YAML can have at most {MAX_YAML_TOKENS:,} keys, values and marks")

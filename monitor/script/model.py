@@ -86,7 +86,7 @@ class Step(_Part):
         if "optional" in step:
             step["required"] = str(step.pop("optional")).lower() not in ("true", "yes", "1")
         wordings = step.get("text") or step.pop("wordings", None) or step.get("title")
-        if isinstance(wordings, list):
+        if wordings and isinstance(wordings, list):
             step["text"], step["wordings"] = wordings[0], step.get("wordings", wordings[1:])
         elif wordings:
             step["text"] = wordings
@@ -125,7 +125,7 @@ class Script(_Part):
     def _short_forms(cls, script: Any) -> Any:
         if not isinstance(script, dict):
             return script
-        script = dict(script)
+        script = {name: value for name, value in script.items() if value != ""}  # `title:` with nothing after it
         steps = _with_ids(script.get("steps", []))
         for name, own in _variants(script.pop("variants", None) or {}).items():
             steps += [step | {"variant": name} for step in _with_ids(own)]

@@ -154,13 +154,13 @@ def _step(section: _Section) -> dict[str, Any]:
         return "" if all(marks) else bracket[0]
 
     title = " ".join(_MARKS.sub(take_marks, _unnumbered(section.heading)).split())
-    wordings = [""]
+    wordings: list[list[str]] = [[]]
     for line in section.lines:
         if start := _BULLET.match(line) or _OR.match(line):
-            wordings.append(line[start.end() :])
+            wordings.append([line[start.end() :]])
         else:
-            wordings[-1] += " " + line
-    text = [unquoted for wording in wordings if (unquoted := wording.strip(' "“”'))] or [title]
+            wordings[-1].append(line)
+    text = [unquoted for lines in wordings if (unquoted := " ".join(lines).strip(' "“”'))] or [title]
     return step | ({"id": slug(title)} if slug(title) else {}) | {"title": title[:200] or None, "text": text}
 
 

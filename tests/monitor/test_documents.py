@@ -8,6 +8,7 @@ from docx.oxml import OxmlElement
 from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfWriter
+from pypdf.generic import DecodedStreamObject, NameObject
 
 from monitor import documents
 from monitor.documents import decode, document_text, unpack
@@ -19,7 +20,7 @@ def test_decodes(encoding: str) -> None:
     assert decode("Tomás: I’ll wait\r\nin the café.\r".encode(encoding)) == "Tomás: I’ll wait\nin the café.\n"
 
 
-@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1b\ufeff")))
 def test_valid_utf_8_is_never_taken_for_something_else(text: str) -> None:
     assert decode(text.encode()) == unicodedata.normalize("NFC", text)
 
@@ -71,3 +72,19 @@ def test_unpacks_gzip_up_to_the_limit(monkeypatch: pytest.MonkeyPatch) -> None:
         unpack(gzip.compress(b"0123456789!"))
     with pytest.raises(BadInput, match="cut short"):
         unpack(gzip.compress(b"012")[:-4])
+
+
+def test_colours_copied_from_a_terminal_are_left_out() -> None:
+    assert document_text(b"\x1b[32m1. Budget\x1b[0m") == "1. Budget"
+
+
+def test_a_pdf_whose_pages_unpack_past_the_limit_is_refused() -> None:
+    writer = PdfWriter()
+    content = DecodedStreamObject()
+    content.set_data(b" " * 2**20)
+    packed = content.flate_encode()
+    for _ in range(51):
+        writer.add_blank_page(100, 100)[NameObject("/Contents")] = packed
+    writer.write(file := io.BytesIO())
+    with pytest.raises(TooLarge, match="50 MB"):
+        document_text(file.getvalue())

@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from monitor import Meeting, Settings
-from monitor.masking import mask_text
+from monitor.events import Utterance
+from monitor.masking import mask_event, mask_text
+from monitor.parsing import parse_events
 
 
 @pytest.mark.parametrize(
@@ -46,3 +48,20 @@ def test_masking_reaches_drafts_unknown_fields_and_callers_and_keeps_resending_s
     assert "example" not in str(result)
     assert "0199" not in str(result)
     assert len({row["speaker"] for row in result["utterances"]}) == len(result["utterances"]) == 2
+
+
+def test_a_caller_has_the_same_masked_name_in_every_event():
+    caller = "+15550100199"
+    events = [
+        {"text": "Hi", "speaker": caller},
+        {"type": "rename", "speaker": "Ana", "to": caller},
+        {"type": "vote", "poll": "q", "member": caller, "choice": 0, "confidence": 70},
+    ]
+    said, rename, vote = map(mask_event, parse_events(events))
+    assert said.speaker == rename.to == vote.member
+    assert said.speaker.startswith("[phone] ")
+
+
+def test_a_masked_name_stays_within_the_limit():
+    masked = mask_event(Utterance(text="Hi", speaker="a@b.c " * 33))
+    assert Utterance(text="Hi", speaker=masked.speaker).speaker.startswith("[e-mail]")

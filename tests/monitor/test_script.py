@@ -196,3 +196,24 @@ def test_a_file_becomes_a_live_meetings_script(server, meeting_id):
     assert server.http.put(path, content=b"").status_code in (400, 422)
     assert server.http.put(path, content=word(MARKDOWN)).json()["title"] == "Card call"
     assert server.result(meeting_id)["adherence"]["covered"] == ["greet"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("steps: " + "[" * 400_000, "nested too deeply"),
+        ("steps: [" + "a," * 30_000 + "]", "at most 50,000"),
+        ('steps:\n - "\\U99999999"', "not valid YAML"),
+        ('{"steps": [{"text": "Hi", "due": ' + "9" * 5000 + "}]}", "too long a number"),
+        ('{"steps": [{"title": []}]}', "steps.0.title"),
+        ('{"steps": ["Hi"], "synonyms": {"a": ["\\ud800"]}}', "half a character"),
+    ],
+    ids=["deep", "long", "escape", "number", "empty list", "half a character"],
+)
+def test_a_damaged_or_oversized_script_is_refused(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read_script(text.encode())
+
+
+def test_a_title_may_be_left_blank():
+    assert read_script(b"title:\nsteps:\n  - Hello\n").title is None

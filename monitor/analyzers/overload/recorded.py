@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import get_args
-from unicodedata import normalize
 
 from monitor.analyzers.overload.model import Question
 from monitor.analyzers.ratings import HIGHEST_RATING, LOWEST_RATING, Rating
+from monitor.documents import normalized
 from monitor.errors import BadInput
 from monitor.events import Event
 from monitor.tables import Row, read_table
@@ -68,7 +68,7 @@ def _spellings(name: str) -> set[str]:
 
 
 def _folded(name: str) -> str:
-    return normalize("NFKC", name).casefold()  # macOS spells accents in file names apart from their letters
+    return normalized("NFKC", name).casefold()  # macOS spells accents in file names apart from their letters
 
 
 def _answer(row: Row, column: str) -> float | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from monitor.analyzer import Options
+from monitor.documents import check_lines
 from monitor.errors import BadInput
 from monitor.plugin import Conversation, InputFile, Reader
 from monitor_plugins.files.clocks import clock_seconds
@@ -41,6 +42,7 @@ class CaptionsReader(Reader[Options]):
         return _is_webvtt(file.text) or bool(_TIMING.search(file.text, 0, 5000))
 
     def read(self, file: InputFile) -> list[Conversation]:
+        check_lines(file.text)
         cues = _cues(file.text)
         first = _TIMING.search(file.text)
         is_sbv = bool(first and not first[2])

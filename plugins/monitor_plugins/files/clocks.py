@@ -73,7 +73,7 @@ def settle_clock(turns: Sequence[Turn]) -> None:
     starts = [turn.start for turn in turns if isinstance(turn.start, float)]
     if not starts:
         return
-    words = sum(len(turn.text.split()) for turn in turns[:-1])
+    words = sum(turn.text.count(" ") + bool(turn.text) for turn in turns[:-1])
     if 60 <= starts[0] < starts[-1] < 24 * 60 and words > FASTEST_WORDS_PER_SECOND * (starts[-1] - starts[0] + 1):
         # Nobody talks this fast, so `9:30` was hours and minutes.
         for turn in turns:

@@ -1,22 +1,34 @@
 """Exports of several files, as a folder or as the zip that they were downloaded in."""
 
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from monitor.documents import ZIP, decode, open_zip
-from monitor.errors import BadInput, TooLarge
+from monitor.errors import TooLarge
 from monitor.plugin import MAX_TRANSCRIPT_BYTES, InputFile
 from monitor_plugins.files.json_values import json_values
 from monitor_plugins.files.turns import at
 
 Member = Path | zipfile.Path
 
+_LISTINGS: WeakKeyDictionary[zipfile.ZipFile, dict[str, list[str]]] = WeakKeyDictionary()
+
 
 def members(folder: Member) -> list[Member]:
-    return sorted((member for member in folder.iterdir() if not member.name.startswith((".", "__MACOSX"))), key=str)
+    inside = folder.iterdir() if isinstance(folder, Path) else _archived_in(folder)
+    return sorted((member for member in inside if not member.name.startswith((".", "__MACOSX"))), key=str)
+
+
+def _archived_in(folder: zipfile.Path) -> Iterator[Member]:
+    """`iterdir` goes through the whole archive for each folder, and an export can have thousands."""
+    if (listing := _LISTINGS.get(folder.root)) is None:
+        listing = _LISTINGS[folder.root] = {}
+        for name in folder.root.namelist():
+            listing.setdefault(name.rstrip("/").rpartition("/")[0], []).append(name)
+    return (zipfile.Path(folder.root, name) for name in listing.get(folder.at.rstrip("/"), ()))
 
 
 def export_folder(file: InputFile) -> Member | None:
@@ -36,11 +48,8 @@ def export_folder(file: InputFile) -> Member | None:
 def member_values(member: Member) -> Iterator[tuple[str, Any]]:
     """The JSON values in one of an export's files, and their places."""
     with at(member.name):
-        try:
-            with member.open("rb") as stream:
-                data = stream.read(MAX_TRANSCRIPT_BYTES + 1)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError) as error:
-            raise BadInput("the archive is damaged or needs a password") from error
+        with member.open("rb") as stream:
+            data = stream.read(MAX_TRANSCRIPT_BYTES + 1)
         if len(data) > MAX_TRANSCRIPT_BYTES:
             raise TooLarge(f"a file can have at most {MAX_TRANSCRIPT_BYTES // 2**20} MB")
         values = list(json_values(decode(data)))

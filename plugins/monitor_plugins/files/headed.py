@@ -11,6 +11,7 @@ from monitor_plugins.files.names import looks_like_name
 from monitor_plugins.files.turns import Turn, conversation, merge_cues
 
 SAMPLED_CHARACTERS = 30_000
+MAX_LINE_OF_LAYOUT = 240  # characters of a heading or a notice
 
 _SPELLED = r"(?=\d)(?:(\d+) hours? ?)?(?:(\d+) minutes? ?)?(?:(\d+) seconds?)?"
 _ZOOM = re.compile(rf"\[(?P<name>.{{0,200}})\] (?P<time>{CLOCK})")
@@ -25,7 +26,8 @@ class HeadedReader(Reader[Options]):
     priority = 30
 
     def recognises(self, file: InputFile) -> bool:
-        lines = transcript_lines(file.text[:SAMPLED_CHARACTERS])
+        # Whole lines only: one that is cut short could pass for a heading.
+        lines = transcript_lines(file.text[: file.text.rfind("\n", 0, SAMPLED_CHARACTERS) + 1])
         headings = [index for index, heading in _headings(lines).items() if heading["name"] or heading.re is _ZOOM]
         labelled = sum(bool(re.match(r"[^:]{1,40}: ", text)) for _, text in lines)
         return bool(headings) and 2 * len(headings) > labelled
@@ -64,7 +66,11 @@ def _blocks(lines: list[Line], headings: dict[int, re.Match[str]]) -> list[tuple
 
 def _headings(lines: list[Line]) -> dict[int, re.Match[str]]:
     """The lines that open turns, by position, in the layout that most of the file follows."""
-    candidates = [(index, text) for index, (_, text) in enumerate(lines) if len(text) < 240 and _may_end_in_time(text)]
+    candidates = [
+        (index, text)
+        for index, (_, text) in enumerate(lines)
+        if len(text) < MAX_LINE_OF_LAYOUT and _may_end_in_time(text)
+    ]
     zoom, spaced, squeezed = (
         {index: match for index, text in candidates if (match := layout.fullmatch(text))}
         for layout in (_ZOOM, _SPACED, _SQUEEZED)
@@ -89,6 +95,8 @@ def _drop_closing_notice(lines: list[Line], first_heading: int, last_words: list
     """In any language, Teams' notices before and after the talk have the same shape: a name and the same few words."""
     if first_heading and len(last_words) > 1:
         opening, closing = lines[first_heading - 1][1], last_words[-1]
+        if max(len(opening), len(closing)) > MAX_LINE_OF_LAYOUT:
+            return
         shared = set(opening.split()) & set(closing.split())
         if any(name in closing for name in names if name) and len(shared) >= max(3, len(closing.split()) - 2):
             last_words.pop()

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from monitor.errors import BadInput
+from monitor.errors import BadInput, TooLarge
+
+MAX_VALUES = 10_000_000
 
 _DECODER = json.JSONDecoder()  # it lets NaN through, so that validation can name the field
 _SPACE = re.compile(r"\s*(?:(?://|```)[^\n]*\s*)*")  # with the comments and code fences that copying leaves
 _OPENING = re.compile(r"\s*(?:(?://|```)[^\n]*\n\s*)*(?:\{|\[\s*[{\]])")
+_HALF_A_CHARACTER = re.compile(r"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F][\da-fA-F]{2}))")
 
 
 def looks_like_json(text: str) -> bool:
@@ -19,6 +22,10 @@ def looks_like_json(text: str) -> bool:
 
 def json_values(text: str, line: int = 1) -> Iterator[tuple[str, Any]]:
     """Each value and its place. The items of an outermost list count as values."""
+    if len(text) > MAX_VALUES and sum(map(text.count, ",[{\n")) > MAX_VALUES:
+        raise TooLarge(f"a JSON file can have at most {MAX_VALUES:,} values and lines")
+    # JavaScript programs cut emoji in two when they shorten a text, and half of one cannot be stored or printed.
+    text = _HALF_A_CHARACTER.sub(lambda escape: r"\ufffd" if escape[1] else escape[0], text)
     position = counted = 0
     in_list = after_item = False
     while (position := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import groupby, islice
 from typing import Any
 
+from pydantic import ValidationError
+
 from monitor.analyzer import Options
 from monitor.errors import BadInput
 from monitor.events import Utterance
@@ -46,7 +48,7 @@ def _recall(log: _Log, place: str, message: Message) -> None:
         start, end = words[0]["start_timestamp"]["relative"], (words[-1].get("end_timestamp") or {}).get("relative")
         text = " ".join(word["text"] for word in words)
         participant = data["participant"]
-        log.turns[participant.get("id"), start, text] = Turn(place, text, participant.get("name"), float(start), end)
+        log.turns[participant.get("id"), start, text] = _turn(place, text, participant.get("name"), start, end)
 
 
 def _deepgram(log: _Log, place: str, message: Message) -> None:
@@ -61,7 +63,7 @@ def _deepgram(log: _Log, place: str, message: Message) -> None:
     whole = [{"start": message["start"], "end": message["start"] + message["duration"]}]
     for text, words in zip(texts, runs or [whole], strict=True):
         speaker = _label(words[0].get("speaker"))
-        log.turns[len(log.turns)] = Turn(place, text, speaker, float(words[0]["start"]), float(words[-1]["end"]))
+        log.turns[len(log.turns)] = _turn(place, text, speaker, words[0]["start"], words[-1]["end"])
 
 
 def _assemblyai(log: _Log, place: str, message: Message) -> None:
@@ -70,7 +72,12 @@ def _assemblyai(log: _Log, place: str, message: Message) -> None:
         words = message.get("words")
         start, end = (words[0]["start"] / 1000, words[-1]["end"] / 1000) if words else (None, None)
         label = _label(message.get("speaker_label"))
-        log.turns[message["turn_order"]] = Turn(place, message["transcript"], label, start, end)
+        log.turns[message["turn_order"]] = _turn(place, message["transcript"], label, start, end)
+
+
+def _turn(place: str, text: Any, speaker: Any, start: Any, end: Any) -> Turn:
+    said = Utterance(text=text or "", speaker=speaker, start=start, end=end)
+    return Turn(place, said.text, said.speaker, said.start, said.end)
 
 
 def _label(speaker: object) -> str | None:
@@ -109,12 +116,12 @@ class MessageLogReader(Reader[Options]):
                 try:
                     meeting = str(_meeting(message))
                     service(logs.get(meeting) or logs.setdefault(meeting, _Log()), place, message)
+                except (BadInput, ValidationError):
+                    raise
                 except KeyError as error:
                     raise BadInput(f"{error.args[0]}: Field required") from error
-                except (AttributeError, IndexError, TypeError, ValueError) as error:
-                    raise BadInput(
-                        str(error) if isinstance(error, BadInput) else "a field has the wrong type"
-                    ) from error
+                except (AttributeError, IndexError, OverflowError, TypeError, ValueError) as error:
+                    raise BadInput("a field has the wrong type") from error
         arrange = merge_cues if service is _deepgram else in_time_order  # Deepgram cuts sentences into pieces
         return [conversation(arrange(log.turns.values()), name=name) for name, log in logs.items()]
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 MAX_NAME_WORDS = 5
 
 _LABEL = re.compile(r"(?:[-•*] |>> ?)?((?:[^:：(]|\([^()]{0,40}\)){1,100}?)\s?(?:：|:(?![\d/]))\s*")
-_ASIDE = re.compile(r"\(.*?\)")
+_ASIDE = re.compile(r"\([^()]*\)")
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "den", "der", "di", "dos", "du", "la", "le", "van", "von"})
 _PROSE = re.compile(
     r"[?!“\"]|[a-z]{4}\. |\b(?:I|[Ww]e|you|[Ii]t|[Tt]h(?:e|is|at|ere)|a|is|are|was|to|and|one|[Tt]wo|things?|said)\b"
@@ -22,7 +22,7 @@ _HEADING = re.compile(
 
 def looks_like_name(label: str) -> bool:
     """A few words with capitals, or in a script that has none: `Ana de Vries (she/her)`, `Speaker 2`."""
-    words = _ASIDE.sub("", label).split()
+    words = _ASIDE.sub("", label).split(maxsplit=MAX_NAME_WORDS)
     return (
         0 < len(words) <= MAX_NAME_WORDS
         and all(word in _PARTICLES or not word.islower() for word in words)

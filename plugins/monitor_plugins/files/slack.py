@@ -87,7 +87,7 @@ class SlackReader(Reader[Options]):
 
 
 def _days(channel: Member) -> list[Member]:
-    return [member for member in members(channel) if _DAY_FILE.fullmatch(member.name)]
+    return [member for member in members(channel) if _DAY_FILE.fullmatch(member.name) and member.is_file()]
 
 
 def _channels(root: Member) -> list[Member]:
@@ -121,7 +121,8 @@ class _Export:
         info = MeetingInfo(kind="forum")
         if channel := self.channels.get(name):
             about = [self._text(note.value) for note in (channel.topic, channel.purpose) if note and note.value]
-            info = MeetingInfo(kind="forum", title=f"#{name}", anchor="\n".join(about) or None)
+            with at("channels.json"):
+                info = MeetingInfo(kind="forum", title=f"#{name}", anchor="\n".join(about) or None)
         return conversation(in_time_order(turns.values()), info, name)
 
     def _turn(self, place: str, message: _Message) -> Turn | None:

@@ -1,13 +1,12 @@
 """Transcripts in CSV, TSV or Excel, a row a turn."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from monitor.analyzer import Options
-from monitor.documents import OLD_OFFICE, ZIP
+from monitor.documents import OLD_OFFICE, ZIP, normalized
 from monitor.errors import BadInput
 from monitor.plugin import Conversation, InputFile, Reader
 from monitor.tables import Row, header_columns, read_table
@@ -84,7 +83,10 @@ def _turns(rows: list[Row]) -> list[Turn]:
     turns = []
     for row, start, end, duration in zip(rows, starts, ends, durations, strict=True):
         if end is None and start is not None and isinstance(duration, float):
-            end = start + duration if isinstance(start, float) else start + timedelta(seconds=duration)
+            try:
+                end = start + duration if isinstance(start, float) else start + timedelta(seconds=duration)
+            except OverflowError as error:
+                raise row.error("this ends outside the calendar", "duration") from error
         ids = (row["id"], row["reply_to"] or None) if has_ids else (None, None)
         turns.append(Turn(f"row {row.line}", row["text"], row["speaker"] or None, start, end, *ids))
     if any(is_clock(row["start"]) for row in rows):
@@ -106,11 +108,13 @@ def _times(rows: list[Row], column: str) -> list[_Time]:
             times.append(None if not text else read_date(text) if number is None else read_plain_number(number))
         except BadInput as error:
             raise row.error(str(error), column) from error
+        except OverflowError as error:
+            raise row.error("this time is outside the calendar", column) from error
     return times
 
 
 def _cell(row: Row, column: str) -> str:
-    text = "" if row[column].lower() in NO_VALUE else unicodedata.normalize("NFKC", row[column])
+    text = "" if row[column].lower() in NO_VALUE else normalized("NFKC", row[column])
     if column in ("start", "end") and row["date"] and is_clock(text) and (text.count(":") == 2 or text[-1] in "mM"):
         return f"{row['date'].removesuffix(' 00:00:00')} {text}"
     return text

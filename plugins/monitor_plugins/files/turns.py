@@ -1,6 +1,5 @@
 """What all the readers share: turns of talk, and their way to becoming events."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,16 +8,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from monitor.errors import BadInput, explain
-from monitor.events import Event, MeetingInfo, Utterance
+from monitor.documents import TERMINAL_CODE
+from monitor.errors import BadInput, TooLarge, explain
+from monitor.events import MAX_TEXT_CHARACTERS, Event, MeetingInfo, Utterance
 from monitor.plugin import Conversation
 
+MAX_UTTERANCES = 200_000
 MAX_GAP_SECONDS = 2
 MAX_MERGED_SECONDS = 30  # a long speech stays in pieces, so that an alert need not wait for its end
 MAX_MERGED_CHARACTERS = 2000
 SECONDS_PER_WORD = 0.4
-
-TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
 @dataclass(slots=True)
@@ -45,6 +44,8 @@ def at(place: str) -> Iterator[None]:
 
 
 def tidy(text: str) -> str:
+    if len(text) > 10 * MAX_TEXT_CHARACTERS:  # too long even without its padding, and costly to split
+        raise TooLarge(f"a turn can have at most {MAX_TEXT_CHARACTERS:,} characters")
     return " ".join(TERMINAL_CODE.sub("", text).split())
 
 
@@ -65,7 +66,7 @@ def merge_cues(cues: Iterable[Turn]) -> list[Turn]:
             turns.append(cue)
             continue
         last = turns[-1] if turns else None
-        end = cue.end if isinstance(cue.end, float) else cue.start + SECONDS_PER_WORD * len(cue.text.split())
+        end = cue.end if isinstance(cue.end, float) else cue.start + SECONDS_PER_WORD * len(tidy(cue.text).split())
         if (
             last
             and last.speaker == cue.speaker
@@ -84,10 +85,13 @@ def merge_cues(cues: Iterable[Turn]) -> list[Turn]:
 
 def conversation(turns: Iterable[Turn], info: MeetingInfo | None = None, name: str | None = None) -> Conversation:
     """The turns that hold words, numbered from 1 unless they have ids."""
+    worded = [turn for turn in turns if turn.text]
+    if len(worded) > MAX_UTTERANCES:
+        raise TooLarge(f"a conversation can have at most {MAX_UTTERANCES:,} turns")
     said: list[Event] = []
-    for turn in turns:
-        if text := tidy(turn.text):
-            with at(turn.place):
+    for turn in worded:
+        with at(turn.place):
+            if text := tidy(turn.text):
                 fields = {
                     "id": turn.id or str(len(said) + 1),
                     "speaker": turn.speaker and tidy(turn.speaker),

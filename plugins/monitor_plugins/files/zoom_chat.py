@@ -3,6 +3,7 @@
 import re
 
 from monitor.analyzer import Options
+from monitor.documents import check_lines
 from monitor.errors import BadInput
 from monitor.plugin import Conversation, InputFile, Reader
 from monitor_plugins.files.clocks import TIME, from_time_of_day, read_time
@@ -48,6 +49,7 @@ class ZoomChatReader(Reader[Options]):
         return 2 * len(_ANY_LAYOUT.findall(file.text[:5000].replace("\xa0", " "))) > len(timed) > 0
 
     def read(self, file: InputFile) -> list[Conversation]:
+        check_lines(file.text)
         lines = [line.rstrip() for line in file.text.replace("\xa0", " ").split("\n")]
         timed = [match for line in lines if (match := _TIMED.match(line))]
         saved = 2 * sum(bool(_SAVED.match(match[2])) and ":\t" not in match[2] for match in timed) > len(timed)

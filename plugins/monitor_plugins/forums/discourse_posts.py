@@ -1,11 +1,11 @@
 """Discourse's posts, from its API, its webhooks or a saved topic, as events."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from monitor.errors import BadInput, explain
-from monitor.events import MAX_TEXT_CHARACTERS, Delete, MeetingInfo, Utterance
+from monitor.events import MAX_ANCHOR_CHARACTERS, MAX_TEXT_CHARACTERS, Delete, MeetingInfo, Utterance
 from monitor_plugins.forums.html_text import own_words
 
 REGULAR = 1  # 2 is a moderator's action, 3 a small action and 4 a staff whisper
@@ -50,13 +50,20 @@ def post_event(value: object, site: str | None = None) -> Utterance | Delete | N
             reply_to=str(post.reply_to_post_number) if post.reply_to_post_number else None,
             url=f"{site.rstrip('/')}/t/{post.topic_id}/{post.post_number}" if site and post.topic_id else None,
             # An edit within the grace period moves `updated_at` but not `version`.
-            revision=post.version + (int(post.updated_at.timestamp() * 1000) if post.updated_at else 0),
+            revision=post.version + (_milliseconds(post.updated_at) if post.updated_at else 0),
         )
     except ValidationError as error:
         raise BadInput(explain(error)) from error
 
 
+def _milliseconds(time: datetime) -> int:
+    return int(time.replace(tzinfo=time.tzinfo or UTC).timestamp() * 1000)
+
+
 def thread_info(title: str | None, opening: str | None, url: str | None = None) -> MeetingInfo:
     """A forum thread, anchored on its title and the words of its opening post."""
-    anchor = "\n".join(filter(None, [title, opening])) or None
-    return MeetingInfo(kind="forum", title=title and title[:1000], anchor=anchor, url=url)
+    anchor = "\n".join(filter(None, [title, opening]))[:MAX_ANCHOR_CHARACTERS] or None
+    try:
+        return MeetingInfo(kind="forum", title=title and title[:1000], anchor=anchor, url=url)
+    except ValidationError as error:
+        raise BadInput(explain(error)) from error

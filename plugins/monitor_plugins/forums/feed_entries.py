@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 from pydantic import ValidationError
 
 from monitor.documents import decode
-from monitor.errors import BadInput, explain
+from monitor.errors import BadInput, TooLarge, explain
 from monitor.events import MAX_TEXT_CHARACTERS, MeetingInfo, Utterance
 from monitor_plugins.forums.discourse_posts import thread_info
 from monitor_plugins.forums.html_text import own_words
@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 _Fields = dict[str, "_Element"]
-_DECLARED_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding=[\"'](?!utf)([\w-]+)", re.IGNORECASE)
+_DECLARED_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding=[\"'](?!utf|idna|punycode)([\w-]+)", re.IGNORECASE)
 _STRAY_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#|(?:amp|lt|gt|quot|apos);)(\w+;)?", re.DOTALL)
 _DISCOURSE_GUID = re.compile(r"-post-\d+-(\d+)$")
+MAX_TAGS = 3_000_000
 _MEDIA_RSS = "{http://search.yahoo.com/mrss/}"
 
 
@@ -59,6 +60,8 @@ def read_feed(data: bytes, url: str = "") -> Feed:
 def _parse(data: bytes) -> "_Element":
     from lxml import etree
 
+    if data.count(b"<") + data.count(b"&") > MAX_TAGS:
+        raise TooLarge(f"a feed can have at most {MAX_TAGS:,} tags and entities")
     if declared := _DECLARED_ENCODING.match(data):
         with suppress(LookupError, UnicodeError):
             data = data.decode(declared[1].decode()).encode()
@@ -127,7 +130,7 @@ def _link(fields: _Fields, base: str) -> str | None:
 def _author(entry: _Fields) -> str | None:
     name = _text(entry, "creator", "author") or ("author" in entry and _text(_fields(entry["author"]), "name")) or ""
     if "@" in name[1:]:  # RSS has `address (Name)`
-        name = parseaddr(name)[0] or name
+        name = parseaddr(name[:300])[0] or name
     return name.removeprefix("@")[:200] or None
 
 

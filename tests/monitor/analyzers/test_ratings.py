@@ -1,4 +1,5 @@
 from contextlib import closing
+from unittest.mock import ANY
 
 import pytest
 
@@ -38,9 +39,10 @@ def test_the_log_keeps_nothing_of_who_answered_and_a_retry_counts_once(server, m
     server.send(meeting_id, [{"text": "Hello"}, {"type": "end"}])
     token = server.link(meeting_id, "vote", "Ana")
     for _ in range(2):
-        server.send(meeting_id, {**ANSWER, "id": "r", "speaker": "Ana"}, token)
+        server.send(meeting_id, {**ANSWER, "id": "Ana" * 166, "speaker": "Ana"}, token)
     with closing(Store(server.data)) as store:
         logged = [event.model_dump() for event in store.events(meeting_id) if event.type == "rating"]
-    assert logged == [{**ANSWER, "id": "rating:r"}]
+    assert logged == [{**ANSWER, "id": ANY}]
+    assert "Ana" not in str(logged)
     assert server.result(meeting_id, token).get("ratings") is None
     assert server.post(meeting_id, ANSWER, server.link(meeting_id, "view")).status_code == 403

@@ -20,7 +20,7 @@ def test_probabilities_percentages_and_blanks(text):
 
 
 def test_a_name_is_the_same_however_it_is_typed():
-    rows = [f"Ana,{at},0.5,0.5,{name},1" for at, name in enumerate(["Quiet", "QUIET", "quiet.", "Ｑｕｉｅｔ"])]
+    rows = [f"Ana,{at},0.5,0.5,{name},1" for at, name in enumerate(["Ｑｕｉｅｔ", "Quiet", "QUIET", "quiet."])]
     answers = read_answers("\n".join(["member,question,prior,posterior,condition,truth", *rows]).encode())
     assert {(answer.condition, answer.truth) for answer in answers} == {("Quiet", True)}
 
