@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 import signal
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from ray.exceptions import RayError, RayTaskError
 from monitor.errors import Busy, MonitorError
 from monitor.settings import Settings
 
+CONNECT_SECONDS = 10
 NAMESPACE = "meeting-monitor"
 GATEWAY_SETTINGS = {"host", "port", "data", "ray", "tls_certificate", "tls_key", "allowed_hosts", "log_level"}
 
@@ -24,8 +26,11 @@ def connected(address: str) -> Iterator[None]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGINT, signal.SIGTERM)}
     try:
+        host, _, port = address.rpartition(":")
+        if port.isdecimal():  # Ray itself would retry for many minutes, in silence
+            socket.create_connection((host.strip("[]"), int(port)), CONNECT_SECONDS).close()
         ray.init(address, namespace=NAMESPACE, log_to_driver=False, logging_level=logging.ERROR)
-    except (ConnectionError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError, RuntimeError) as error:
         raise MonitorError(
             f"Ray at {address} cannot be joined. Start a Ray node on this machine first. {error}"
         ) from error

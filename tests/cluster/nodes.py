@@ -39,7 +39,7 @@ def nodes(database):
     check_own_network()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": os.urandom(16).hex()}
-        os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_TMPDIR=folder, **token)
+        os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_TMPDIR=folder, RAY_raylet_start_wait_time_s="120", **token)
         from ray.cluster_utils import Cluster  # it reads the environment on import
 
         cluster = Cluster(initialize_head=True, head_node_args={"num_cpus": 0, **NODE})

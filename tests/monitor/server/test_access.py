@@ -24,7 +24,29 @@ ALLOWED = {
     "GET /api/schema/updates.json": EVERYONE,
     "GET /api/access": TOKENS,
     "GET /api/privacy": TOKENS,
-    "GET /api/meetings": MANAGERS,
+    **dict.fromkeys(
+        (
+            *(f"GET /api/{name}" for name in ("meetings", "board", "queue", "alert-kinds", "series", "trend")),
+            *(f"{method} /api/scripts" for method in ("GET", "PUT", "DELETE")),
+            *(f"POST /api/{name}" for name in ("scripts/try", "text", "influence", "cohort/report")),
+            "GET /api/cohort/scripts",
+        ),
+        MANAGERS,
+    ),
+    **dict.fromkeys(
+        (
+            f"GET /api/meetings/{{meeting}}/{name}"
+            for name in (
+                *("export/{form}", "influence", "moments", "graphs/{name}.graphml", "alignment.csv"),
+                *("recurrence", "recurrence/tile", "recurrence/cell"),
+            )
+        ),
+        OWNERS | {"view"},
+    ),
+    "GET /api/meetings/{meeting}/pulse": OWNERS | LINKS,
+    "GET /api/meetings/{meeting}/preview": OWNERS | LINKS,
+    "GET /api/meetings/{meeting}/speech": OWNERS | {"contribute"},
+    "WS /ws/meetings/{meeting}/audio": OWNERS | {"contribute"},
     "GET /api/meetings/{meeting}": OWNERS | LINKS,
     "POST /api/meetings/{meeting}/events": OWNERS | LINKS,
     "WS /ws/meetings/{meeting}": OWNERS | LINKS,
@@ -81,7 +103,7 @@ def test_each_route_admits_exactly_its_roles(server, tokens, meeting_id):
             expected[route] = ALLOWED.get(route, OWNERS if "{meeting}" in route else {"admin"})
             readers = {name for name, (_, text) in answers.items() if "confidential" in text}
             assert readers <= {*OWNERS, "view", "coach"}, route
-    assert admitted == expected
+    assert {route: roles for route, roles in admitted.items() if roles != expected[route]} == {}
 
 
 def test_workspaces_use_the_same_ids_and_see_only_their_own(server, tokens, meeting_id):
