@@ -18,6 +18,7 @@ from monitor.agenda import Agenda
 from monitor.script import Script
 from monitor.shared import Shared
 
+MAX_UTTERANCES = 200_000
 MAX_TEXT_CHARACTERS = 100_000
 MAX_ANCHOR_CHARACTERS = 500_000
 MAX_SECONDS = 10**10  # room for Unix times, which some senders use as offsets

@@ -4,10 +4,9 @@ from collections import ChainMap
 from collections.abc import Iterable
 
 from monitor.errors import Conflict, TooLarge
-from monitor.events import Delete, End, Erase, Event, MeetingInfo, Rename, Utterance
+from monitor.events import MAX_UTTERANCES, Delete, End, Erase, Event, MeetingInfo, Rename, Utterance
 from monitor.transcript import Transcript
 
-MAX_UTTERANCES = 200_000
 MAX_OTHER_EVENTS = 100_000
 MAX_SPEAKERS = 5000
 MAX_ERASURES_AT_ONCE = 100

@@ -87,7 +87,9 @@ SynonymTable = Annotated[dict[str, list[str]], AfterValidator(_checked)]
 def read_synonyms(data: bytes) -> dict[str, list[str]]:
     """A line holds a preferred term and then its synonyms, as in `avatar: Ethan, Ava` or a row of a CSV file."""
     table: dict[str, list[str]] = {}
-    for line in document_text(data).splitlines():
+    if len(text := document_text(data)) > 100 * MAX_PHRASES:
+        raise TooLarge(f"a synonym list can have at most {100 * MAX_PHRASES:,} characters")
+    for line in text.splitlines():
         phrases = [" ".join(words) for cell in _SEPARATOR.split(line) if (words := split_words(cell))]
         if len(phrases) > 1 and not line.lstrip().startswith("#"):
             table.setdefault(phrases[0], []).extend(phrases[1:])

@@ -8,7 +8,7 @@ import Stemmer
 from monitor.documents import normalized
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-_SENTENCE_END = re.compile(r"(?<=[.?!…])\s+|(?<=[。？！])|\s*\n\s*")
+_SENTENCE_END = re.compile(r"(?<=[.?!…])\s+|(?<=[。？！])|(?<!\s)\s*\n\s*")
 
 FILLERS = frozenset(
     """ah aha alright bye cheers cool eh er erm gonna goodbye gosh gotta ha haha hello hey hi hm hmm huh kay kinda mhm

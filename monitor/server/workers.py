@@ -1,6 +1,7 @@
 """The threads that do meetings' work. Long jobs have their own, so that they cannot keep live talk waiting."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
@@ -20,10 +21,13 @@ async def work(events: int, job: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_live if events <= LARGEST_LIVE_JOB else _bulk, job)
 
 
-def import_slow_libraries() -> None:
-    """Every meeting's analyzers import these on first use, which would hold up the first meetings."""
+def prepare_process() -> None:
+    """For a process that does nothing but run meetings."""
+    # Analyzers import these on first use, which would hold up the first meetings.
     for name in ("scipy.sparse", "networkx"):
         import_module(name)
+    # A full collection walks every utterance of every meeting, and stops them all meanwhile. They make few cycles.
+    gc.set_threshold(10_000, 20, 500)
 
 
 async def quickly(job: Callable[..., T], *arguments: Any) -> T:

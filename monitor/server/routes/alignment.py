@@ -11,7 +11,7 @@ from monitor.analyzers.alignment.plot import Plot
 from monitor.analyzers.alignment.tables import Table, table_rows
 from monitor.engine import Engine
 from monitor.errors import NotFound
-from monitor.screening import MAX_UTTERANCES
+from monitor.events import MAX_UTTERANCES
 from monitor.server.access import TheHub, Watcher
 from monitor.tables import write_csv
 
