@@ -9,10 +9,11 @@ from fastapi import Request, Response
 from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from monitor.backoff import patiently
 from monitor.cluster import steward
 from monitor.cluster.actors import connected, fingerprint, lasting_actor, own_errors
 from monitor.cluster.pool import Pool
-from monitor.errors import Busy, MonitorError
+from monitor.errors import MonitorError
 from monitor.pooling import use_pools
 from monitor.server.messages import read_body, refusal
 from monitor.settings import Settings
@@ -39,14 +40,13 @@ async def joined(settings: Settings) -> AsyncIterator[Any]:
 
 
 async def _fingerprint_of(actor: Any) -> object:
+    async def ask() -> object:
+        with own_errors():
+            return await actor.fingerprint.remote()
+
     try:
         async with asyncio.timeout(START_SECONDS):
-            while True:
-                try:
-                    with own_errors():
-                        return await actor.fingerprint.remote()
-                except Busy:
-                    await asyncio.sleep(RETRY_SECONDS)
+            return await patiently(ask, "The cluster", longest=RETRY_SECONDS)
     except TimeoutError as error:
         advice = "It needs a worker node with a CPU, this release, the models and the database; see Ray's logs."
         raise MonitorError(f"The cluster did not start within {START_SECONDS} s. {advice}") from error
