@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from monitor.shared import Shared
 
 Severity = Literal["info", "warning", "critical"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+"""From the mildest."""
 Place = tuple[float, int]
 """Where an event stands in the corrected transcript. Places sort, and survive corrections and restarts."""
 

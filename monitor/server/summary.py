@@ -5,10 +5,10 @@ It must hold no words from the transcript, because deleting an utterance could n
 
 from monitor.analyzer import Json
 from monitor.engine import Engine
+from monitor.policy import SEVERITIES
 from monitor.report.figures import figures_of
 
 MAX_OPEN_ALERTS = 10
-SEVERITIES = ("critical", "warning", "info")
 
 
 def summary_of(engine: Engine) -> Json:
@@ -16,7 +16,7 @@ def summary_of(engine: Engine) -> Json:
     alerts = [item.alert for item in reversed(engine.history.by_id.values()) if item.alert.status != "withdrawn"]
     active = sorted(
         (alert for alert in alerts if alert.status == "active" and not alert.wrong),
-        key=lambda alert: SEVERITIES.index(alert.severity),
+        key=lambda alert: -SEVERITIES.index(alert.severity),
     )
     return {
         "title": transcript.info.title,

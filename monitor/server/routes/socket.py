@@ -5,14 +5,13 @@ from typing import Annotated
 import orjson
 from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 
+from monitor.client import CLOSED_FOR_GOOD
 from monitor.errors import MonitorError
 from monitor.plugin import Access
 from monitor.server.access import Anyone, TheHub, accept_socket
 from monitor.server.hub import Hub
 from monitor.server.messages import take_message
 from monitor.server.viewer import Viewer
-
-CLOSED_FOR_GOOD = 4410
 
 router = APIRouter()
 

@@ -7,13 +7,13 @@ import logging
 import time
 from dataclasses import asdict
 from hashlib import sha256
-from typing import TYPE_CHECKING, Annotated, get_args
+from typing import TYPE_CHECKING, Annotated
 
 import orjson
 from pydantic import AfterValidator, BaseModel, ConfigDict, SecretStr
 
 from monitor.alerts import Alert, FiledAlert
-from monitor.policy import Severity
+from monitor.policy import SEVERITIES, Severity
 from monitor_plugins.fetching import TIMEOUT_SECONDS, USER_AGENT, retry_after
 from monitor_plugins.notify.wording import chat_message
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 MIN_KEY_BYTES = 24
 REFUSED_FOR_GOOD = (400, 413, 422)
-_SEVERITIES = get_args(Severity)
 _APPRISE_TYPES = {"info": "info", "warning": "warning", "critical": "failure"}
 
 
@@ -48,7 +47,7 @@ class Receiver(BaseModel):
         return f"notify:{sha256(self.url.get_secret_value().encode()).hexdigest()[:24]}"
 
     def wants(self, alert: Alert) -> bool:
-        is_grave_enough = _SEVERITIES.index(alert.severity) >= _SEVERITIES.index(self.severity)
+        is_grave_enough = SEVERITIES.index(alert.severity) >= SEVERITIES.index(self.severity)
         return is_grave_enough and (self.kinds is None or alert.kind in self.kinds)
 
     async def send(self, filed: FiledAlert, dashboard: str | None, delivery: str) -> None:
