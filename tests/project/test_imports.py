@@ -8,9 +8,11 @@ ROOT = Path(__file__).parents[2]
 LAYERS = [
     {"__main__", "__init__", "cli"},
     {"server", "cluster", "doctor"},
-    {"report", "cohort"},
+    {"cohort"},
+    {"report"},
     {"store"},
-    {"analyzers", "influence"},
+    {"analyzers"},
+    {"influence"},
 ]
 """From the top down. All other modules are below these."""
 
