@@ -65,12 +65,14 @@ class Change:
 class Engine:
     def __init__(self, toolkit: Toolkit, lookup: Callable[[str, str], Sequence[Json]] = lambda *key: ()) -> None:
         """`lookup` gives what an analyzer has remembered under a topic in other meetings."""
-        self._language = toolkit.new_language()
-        self.transcript = Transcript(self._language)
+        language = toolkit.new_language()
+        self.transcript = Transcript(language)
         self.history = AlertHistory(self.transcript.said)
         self.seq = 0
         self._toolkit = toolkit
         self._lookup = lookup
+        # Not a method, whose cycle would keep an unloaded meeting in memory until a full collection.
+        self._lineup = partial(Lineup, toolkit.analyzers, self.transcript.options, language)
         self._analysis = Analysis(self.transcript, self._lineup)
         self._unavailable = dict(toolkit.failed)
         self._readings = Readings(toolkit.analyzers, self._unavailable)
@@ -189,9 +191,6 @@ class Engine:
         if found := self._analysis.live.analyzer(name):
             return found
         raise NotFound(f"the analyzer {name} is not running in this meeting")
-
-    def _lineup(self) -> Lineup:
-        return Lineup(self._toolkit.analyzers, self.transcript.options, self._language)
 
     def _check(self, events: Sequence[Event]) -> None:
         self._analysis.live.check(events)

@@ -9,6 +9,7 @@ from monitor.shared import Shared
 
 NO_MODEL = "none"
 REMEMBERED_VECTORS = 64
+_ITSELF: "list[Text]" = []  # a text that held itself would outlive its meeting
 
 
 class Language(Shared):
@@ -71,8 +72,8 @@ class Text(Shared):
     def sentences(self) -> "list[Text]":
         if (parts := self._sentences) is None:
             raws = split_sentences(self.raw)
-            parts = self._sentences = [self] if len(raws) == 1 else [Text(raw, self._language) for raw in raws]
-        return parts
+            parts = self._sentences = [Text(raw, self._language) for raw in raws] if len(raws) != 1 else _ITSELF
+        return [self] if parts is _ITSELF else parts
 
     @property
     def vector(self) -> Vector | None:

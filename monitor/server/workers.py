@@ -26,8 +26,7 @@ def prepare_process() -> None:
     # Analyzers import these on first use, which would hold up the first meetings.
     for name in ("scipy.sparse", "networkx"):
         import_module(name)
-    # A full collection walks every utterance of every meeting, and stops them all meanwhile. They make few cycles.
-    gc.set_threshold(10_000, 20, 500)
+    gc.set_threshold(10_000)  # a collection stops all meetings, and they make few cycles
 
 
 async def quickly(job: Callable[..., T], *arguments: Any) -> T:
