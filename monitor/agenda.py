@@ -107,11 +107,11 @@ def _read_line(line: str) -> _Line:
     return _Line(text, (_LISTED, 3 * (indent // 2) + (0 if marker["number"] else 2 if marker["sub"] else 1)))
 
 
-def _table_items(rows: list[str]) -> list[str]:
+def _table_items(rows: list[str]) -> list[str] | None:
     """The rows under a line of column names, such as "Topic | Minutes | Owner"."""
     text = "\n".join(rows).replace("**", "")
-    if "topic" not in (columns := header_columns(text, _COLUMNS)) or len(columns) < 2:
-        return []
+    if len(columns := header_columns(text, _COLUMNS)) < 2 or {"topic", "minutes"}.isdisjoint(columns):
+        return None
     table = read_table(text.encode(), _COLUMNS, optional=_COLUMNS.keys() - {"topic"})
     return [_table_item(row) for row in table if row["topic"]]
 
@@ -171,7 +171,9 @@ def parse_agenda(text: str) -> list[str]:
         raise TooLarge(f"a line of an agenda can have at most {MAX_ITEM_CHARACTERS:,} characters")
     lines = [line for line in map(_read_line, rows) if line.text]
     lines = [line for line in lines if line.depth[0] == _LISTED or not _PREAMBLE.match(line.text)]
-    items = _with_lengths(_table_items(rows) or (_outline_items(lines) if lines else []))
+    if (items := _table_items(rows)) is None:
+        items = _outline_items(lines) if lines else []
+    items = _with_lengths(items)
     if len(items) > MAX_ITEMS:
         raise TooLarge(f"an agenda can have at most {MAX_ITEMS} items; give a long document as the anchor")
     return items

@@ -71,8 +71,11 @@ def test_the_event_takes_a_list_or_a_text():
 
 
 def test_an_empty_or_oversized_agenda_is_refused():
-    with pytest.raises(BadInput, match="no items"):
-        read_agenda(b"Agenda\n\n")
+    for data in (b"Agenda\n\n", b"Topic,Minutes\n,10\n"):
+        with pytest.raises(BadInput, match="no items"):
+            read_agenda(data)
+    with pytest.raises(BadInput, match="topic"):
+        read_agenda(b"Minutes,Owner\n10,Ana\n")
     with pytest.raises(TooLarge, match="anchor"):
         parse_agenda("item\n" * 101)
 
