@@ -17,7 +17,7 @@ def command(
     """Show what would have been flagged in a forum's past threads. Nothing is stored, sent or posted."""
     import asyncio
 
-    from monitor.cli.terminal import show, show_json
+    from monitor.cli.terminal import show, show_json, warn
     from monitor_plugins.forums.rehearsal import Rehearsal, describe, total
 
     rehearsal = Rehearsal(options.settings_from(config, overrides))
@@ -31,5 +31,5 @@ def command(
     if results and not as_json:
         show(total(results))
     for problem in problems:
-        typer.echo(f"Error: {problem}", err=True)
+        warn(f"Error: {problem}")
     raise typer.Exit(1 if problems else 0)
