@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from monitor.analyzer import Options
+from monitor.dates import parse_day
 from monitor.documents import OLD_OFFICE, ZIP, normalized
 from monitor.errors import BadInput
 from monitor.plugin import Conversation, InputFile, Reader
@@ -34,17 +34,6 @@ COLUMNS = {
     "meeting": ["meeting id", "conversation id", "conversation", "thread id", "call id", "dialogue id", "session id"],
 }
 NO_VALUE = {"", "n/a", "na", "nan", "null", "none", "-"}
-DATE_ORDERS = (
-    "%d %m %Y",
-    "%m %d %Y",
-    "%d %m %y",
-    "%m %d %y",
-    "%Y %m %d",
-    "%d %b %Y",
-    "%b %d %Y",
-    "%d %B %Y",
-    "%B %d %Y",
-)
 SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 _Time = float | datetime | None
@@ -145,10 +134,9 @@ def _date_reader(rows: list[Row], texts: list[str], column: str) -> Callable[[st
     """Finds the order of day, month and year that fits every cell, and refuses to guess where the choice matters."""
     found = [(row, match[1]) for row, text in zip(rows, texts, strict=True) if (match := _written_date(text))]
     days = list(dict.fromkeys(day for _, day in found))
-    readings = []
-    for order in DATE_ORDERS:
-        with suppress(ValueError):
-            readings.append({day: datetime.strptime(" ".join(re.findall(r"\w+", day)), order) for day in days})
+    both_ways = ({day: parse_day(day, day_first) for day in days} for day_first in (True, False))
+    read_ways = ({day: date for day, date in way.items() if date} for way in both_ways)
+    readings = [way for way in read_ways if len(way) == len(days)]
     spacings = {tuple(date - reading[days[0]] for date in reading.values()) for reading in readings}
     if len(spacings) > 1:
         raise found[0][0].error(f"{days[0]} may have the day or the month first; write dates as 2026-03-10", column)
@@ -160,7 +148,7 @@ def _date_reader(rows: list[Row], texts: list[str], column: str) -> Callable[[st
         time = read_time(clock + ":00" if re.fullmatch(r"\d+:\d+", clock) else clock)
         if not isinstance(time, float):
             return read_time(text)
-        return readings[0][match[1]].replace(tzinfo=UTC) + timedelta(seconds=time)
+        return datetime.combine(readings[0][match[1]], datetime.min.time(), UTC) + timedelta(seconds=time)
 
     return read
 
