@@ -10,10 +10,9 @@ from pydantic import ValidationError
 
 from monitor.documents import TERMINAL_CODE
 from monitor.errors import BadInput, TooLarge, explain
-from monitor.events import MAX_TEXT_CHARACTERS, Event, MeetingInfo, Utterance
+from monitor.events import MAX_TEXT_CHARACTERS, MAX_UTTERANCES, Event, MeetingInfo, Utterance
 from monitor.plugin import Conversation
 
-MAX_UTTERANCES = 200_000
 MAX_GAP_SECONDS = 2
 MAX_MERGED_SECONDS = 30  # a long speech stays in pieces, so that an alert need not wait for its end
 MAX_MERGED_CHARACTERS = 2000
