@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from monitor.analyzers.adherence.index import Piece, Variant, unit
+from monitor.analyzers.adherence.index import Piece, Variant
+from monitor.language.vectors import unit
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]

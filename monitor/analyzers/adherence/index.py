@@ -12,6 +12,7 @@ import numpy as np
 
 from monitor.language import Language, Text, Vector
 from monitor.language.synonyms import Synonyms
+from monitor.language.vectors import unit
 from monitor.language.words import is_content, split_words, stem
 from monitor.script import Script, Step
 from monitor.script.model import PLACEHOLDER, without_placeholders
@@ -89,11 +90,6 @@ class Piece(Shared):
     words: frozenset[str]
     vectors: tuple[Vector, ...]
     cues: tuple[bool, bool, bool]
-
-
-def unit(rows: Vector) -> Vector:
-    scaled: Vector = rows / np.maximum(np.sqrt(np.einsum("...i,...i", rows, rows))[..., None], 1e-9)
-    return scaled
 
 
 def _telling_names(steps: list[Step]) -> list[str]:

@@ -9,7 +9,8 @@ from monitor.analyzer import Turn
 from monitor.analyzers.drift.fitted import rarity
 from monitor.analyzers.drift.passages import Passage, PassageMaker
 from monitor.analyzers.drift.shifts import SHIFTS, Shifts
-from monitor.analyzers.drift.space import Array, encode, locate, unit
+from monitor.analyzers.drift.space import Array, encode, locate
+from monitor.language.vectors import unit
 from monitor.shared import Shared
 
 MATCHES = 7

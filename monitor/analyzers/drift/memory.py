@@ -12,7 +12,8 @@ import numpy as np
 from monitor.analyzers.drift.anchor import MAX_READ_TERMS, Anchor
 from monitor.analyzers.drift.fitted import Features, Fitted, rarity
 from monitor.analyzers.drift.passages import Passage
-from monitor.analyzers.drift.space import CONTEXTS, Array, Codes, locate, meaning, unit
+from monitor.analyzers.drift.space import CONTEXTS, Array, Codes, locate, meaning
+from monitor.language.vectors import unit
 from monitor.shared import Shared
 
 LONGEST_STRETCH = 8

@@ -7,7 +7,8 @@ import numpy as np
 from monitor.analyzer import Turn
 from monitor.analyzers.drift.fitted import rarity
 from monitor.analyzers.drift.passages import Passage
-from monitor.analyzers.drift.space import Array, encode, unit
+from monitor.analyzers.drift.space import Array, encode
+from monitor.language.vectors import unit
 
 SHIFTS = 11
 RECENT_WORDS = 80

@@ -11,6 +11,8 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from monitor.language.vectors import unit
+
 Array = NDArray[np.floating[Any]]
 Codes = NDArray[np.int64]
 Context = Literal["syntagmatic", "paradigmatic"]
@@ -46,12 +48,6 @@ def _places(codes: Codes) -> Codes:
     """Where each index vector is not zero: one place in each eighth of it, and the whole rotated."""
     eighth, codes = DIMENSIONS // NON_ZERO, codes[..., None]
     return (_STEPS * eighth + (codes >> (7 * _STEPS)) % eighth + codes % DIMENSIONS) % DIMENSIONS
-
-
-def unit(vectors: Array) -> Array:
-    """Scaled to length one along the last axis. Zero stays zero."""
-    scaled: Array = vectors / (np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None] + 1e-9)
-    return scaled
 
 
 def locate(words: Codes, text: Codes) -> tuple[Codes, Codes]:

@@ -10,8 +10,8 @@ from monitor.analyzers.drift.fitted import Features
 from monitor.analyzers.drift.items import Follower, Plan
 from monitor.analyzers.drift.memory import LONGEST_STRETCH, Memory
 from monitor.analyzers.drift.passages import Cutter, Passage, PassageMaker, has_substance, keywords
-from monitor.analyzers.drift.space import unit
 from monitor.analyzers.drift.subject import MAX_DOCUMENT_PIECES, MAX_TAUGHT, DriftOptions, Subject, chance
+from monitor.language.vectors import unit
 from monitor.policy import Notice, Rule, Signal
 
 OPENING_PASSAGES = 6

@@ -8,9 +8,10 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from monitor.analyzers.drift.fitted import RARE
 from monitor.analyzers.drift.passages import Passage, PassageMaker, keywords
-from monitor.analyzers.drift.space import encode, unit
+from monitor.analyzers.drift.space import encode
 from monitor.analyzers.drift.subject import MAX_TAUGHT
 from monitor.events import Event, Id
+from monitor.language.vectors import unit
 from monitor.language.words import stem
 from monitor.shared import Shared
 

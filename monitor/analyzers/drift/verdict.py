@@ -8,8 +8,9 @@ import numpy as np
 from monitor.analyzers.drift.anchor import MAX_READ_TERMS, Anchor
 from monitor.analyzers.drift.fitted import Fitted, rarity
 from monitor.analyzers.drift.passages import GREETINGS, Passage
-from monitor.analyzers.drift.space import CONTEXTS, Array, Context, encode, meaning, unit
+from monitor.analyzers.drift.space import CONTEXTS, Array, Context, encode, meaning
 from monitor.language import Text
+from monitor.language.vectors import unit
 
 FOLLOW_UP_WORDS = 20
 BARE_QUESTION_WORDS = 12
