@@ -58,7 +58,7 @@ def test_a_participant_speaks_through_a_link_across_a_restart_until_the_meeting_
         expect(page.get_by_text("You speak as <b>Ana</b>.")).to_be_visible()
         expect(page.get_by_text("The sound is not saved.")).to_be_visible()
         page.get_by_role("button", name="Turn the microphone on").click()
-        expect(page.get_by_text("Listening")).to_be_visible()
+        expect(page.get_by_role("meter")).to_be_visible()
         expect(dashboard.get_by_role("meter", name="Level of <b>Ana</b>")).to_be_visible()
         transcript = dashboard.get_by_role("region", name="Transcript")
         expect(transcript).to_contain_text("for next year")
@@ -68,7 +68,7 @@ def test_a_participant_speaks_through_a_link_across_a_restart_until_the_meeting_
         expect(page.get_by_text("The connection is lost")).to_be_visible()
         server.start()
         expect(page.get_by_text("The connection is back")).to_be_visible()
-        expect(dashboard.get_by_text("Listening")).to_have_count(1)
+        expect(dashboard.get_by_role("meter", name="Level of")).to_have_count(1)
 
         server.send("m", {"type": "end"})
         expect(page.get_by_text("The meeting has ended")).to_be_visible()

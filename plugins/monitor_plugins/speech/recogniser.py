@@ -1,8 +1,6 @@
 """Whisper on one short stretch of speech, at a fraction of the cost of its 30-second window."""
 
-import ctypes
 import os
-import platform
 import re
 import threading
 from collections.abc import Iterator
@@ -15,6 +13,7 @@ import numpy as np
 
 from monitor.errors import BadInput, MonitorError
 from monitor.pooling import pooled
+from monitor_plugins.speech import memory
 from monitor_plugins.speech.audio import RATE, Samples
 from monitor_plugins.speech.models import model_folder
 from monitor_plugins.speech.options import SpeechOptions
@@ -49,6 +48,7 @@ class Recogniser:
     """Shared by all streams of a process. It keeps nothing of what it has heard."""
 
     def __init__(self, model: str, device: str, threads: int) -> None:
+        memory.prepare()
         from faster_whisper import WhisperModel
 
         self._workers = min(max(1, (os.cpu_count() or 1) // threads), MAX_WORKERS)
@@ -62,7 +62,7 @@ class Recogniser:
         except (RuntimeError, ValueError) as error:
             advice = " A GPU needs NVIDIA's driver and cuBLAS for CUDA 12." if device == "cuda" else ""
             raise MonitorError(f"The speech model {model} cannot run on {device}: {error}.{advice}") from error
-        _release_memory()
+        memory.release()
 
     def is_busy(self) -> bool:
         """Whether more work now could hold up another stream."""
@@ -108,7 +108,7 @@ class Recogniser:
             yield
         finally:
             self._working.pop()
-            _release_memory()
+            memory.release()
 
     def _encode(self, samples: Samples, window: float) -> Any:
         padded = np.pad(samples, (0, max(0, int(window * RATE) - len(samples))))
@@ -140,12 +140,6 @@ class Recogniser:
         runs = [tuple(said[at : at + REPEAT_WORDS]) for at in range(len(said) - REPEAT_WORDS + 1)]
         echoes = f" {' '.join(said)} " in f" {' '.join(_words(context))} "
         return _Attempt(text, repeats=len(set(runs)) < len(runs), runs_on=length >= limit, echoes=echoes)
-
-
-def _release_memory() -> None:
-    """glibc would keep what each worker's largest job has freed, which comes to 100 MB or more."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _words(text: str) -> list[str]:

@@ -105,7 +105,7 @@ class LiveStream:
                             task.cancel()
                         await asyncio.wait(tasks)
 
-    async def _drain(self, recognising: asyncio.Task[None]) -> None:
+    async def _drain(self, recognising: asyncio.Task[Any]) -> None:
         self._is_closing, self._problem = True, None
         self._news.set()
         try:

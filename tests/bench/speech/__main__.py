@@ -31,7 +31,7 @@ def play_to_own_server(clip, settings):
 
 
 def figures(label, clip, played):
-    waits = latencies(clip, played.texts)
+    waits = latencies(clip, played.texts) or [np.nan]
     found = played.cpu / clip.seconds, percentile(waits, 50), word_errors(clip, [text for _, text in played.texts])
     report(f"{label}: CPU a second of audio", found[0], "s")
     report(f"{label}: latency, median of {len(waits)}", found[1], "s")

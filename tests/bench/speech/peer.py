@@ -11,6 +11,8 @@ import psutil
 PIECE_BYTES = 1024
 BYTES_A_SECOND = 32_000
 SETTLE_SECONDS = 5
+IDLE_PERCENT = 4
+MAX_SETTLING = 60
 
 
 def cpu_seconds() -> float:
@@ -36,7 +38,10 @@ def main(model: str, audio: Path, report: Path) -> None:
     for at in range(0, len(pcm), PIECE_BYTES):
         time.sleep(max(0, began + (at + PIECE_BYTES) / BYTES_A_SECOND - time.monotonic()))
         recorder.feed_audio(pcm[at : at + PIECE_BYTES])
-    time.sleep(SETTLE_SECONDS)
+    # It transcribes only after a pause, so after unbroken talk it has much left to do.
+    for _ in range(MAX_SETTLING):
+        if psutil.Process().cpu_percent(SETTLE_SECONDS) < IDLE_PERCENT:
+            break
     megabytes = psutil.Process().memory_info().rss / 1e6
     report.write_text(json.dumps({"texts": texts, "cpu": cpu_seconds() - cpu, "megabytes": megabytes}))
     recorder.shutdown()
