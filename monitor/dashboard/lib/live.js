@@ -35,7 +35,7 @@ export class LiveMeeting {
       this.#changed("connection", "status");
     };
     this.#feed = new Feed(id, signal, (message) => this.#receive(message), onState);
-    addEventListener("theme", () => this.#changed("info"), { signal });
+    addEventListener("theme", () => this.redraw(), { signal });
     // A frame that was asked for just before the tab was hidden never comes.
     addEventListener("visibilitychange", () => this.#changes.size && this.#notify(), { signal });
   }
@@ -71,6 +71,10 @@ export class LiveMeeting {
    */
   subscribe(listener) {
     this.#listeners.push(listener);
+  }
+
+  redraw() {
+    this.#changed("info");
   }
 
   /** Sends one event or a list. Resolves once it is committed. */

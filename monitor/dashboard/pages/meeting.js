@@ -9,10 +9,9 @@ import { sourcesView } from "../views/sources.js";
 import { timelineView } from "../views/timeline.js";
 import { transcriptView } from "../views/transcript.js";
 
-const PREVIEW_AFTER_MS = 300;
+const PREVIEW_AFTER_MS = 700; // longer than a long meeting takes to come from memory, which a preview would slow
 
 export async function show(root, { meetingId, access, signal }) {
-  const panels = await loadPanels();
   const meeting = new LiveMeeting(meetingId, access, signal);
   const readings = h(
     "div",
@@ -20,14 +19,9 @@ export async function show(root, { meetingId, access, signal }) {
     meeting.isAdmin && sourcesView(meeting),
     glanceView(meeting),
     alertsView(meeting),
-    otherFailuresView(panels, meeting),
     timelineView(meeting),
   );
-  const detail = h(
-    "div",
-    { class: "panels" },
-    panels.map((panel) => panelView(panel, meeting)),
-  );
+  const detail = h("div", { class: "panels" });
   fill(
     root,
     meetingHeading(meeting, meetingControls(meeting)),
@@ -35,4 +29,11 @@ export async function show(root, { meetingId, access, signal }) {
   );
   // Should the preview fail, the meeting itself is still on its way.
   setTimeout(() => meeting.isLoaded || meeting.preview().catch(() => null), PREVIEW_AFTER_MS);
+  const panels = await loadPanels();
+  fill(
+    detail,
+    otherFailuresView(panels, meeting),
+    panels.map((panel) => panelView(panel, meeting)),
+  );
+  if (meeting.isLoaded) meeting.redraw();
 }

@@ -11,7 +11,12 @@ export default {
   mount(body, meeting) {
     const list = h("div", { class: "stack", role: "list" });
     const edit = button("", () => showDetails(meeting));
-    const show = keyedList(list, (item) => item.at, () => h("div", { role: "listitem" }), (element, item) => fillItem(element, item, meeting));
+    const show = keyedList(
+      list,
+      (item) => item.at,
+      () => h("div", { role: "listitem" }),
+      (element, item) => fillItem(element, item, meeting),
+    );
     body.append(list, edit);
     return (reading) => {
       const isNow = (at) => at === reading.current && !meeting.info.ended;
@@ -25,7 +30,10 @@ export default {
 function fillItem(element, { at, title, minutes, seconds, reached, overrun, began, now }, meeting) {
   const name = `${at + 1}. ${title}`;
   const planned = minutes && clock(60 * minutes);
-  const time = reached && seconds !== null ? [clock(seconds), planned].filter(Boolean).join(" of ") : planned && `${planned} planned`;
+  const time =
+    reached && seconds !== null
+      ? [clock(seconds), planned].filter(Boolean).join(" of ")
+      : planned && `${planned} planned`;
   const bar = `width: ${Math.min(100, (100 * seconds) / 60 / minutes)}%; background: var(--${overrun ? "warning" : "accent"})`;
   element.ariaCurrent = now ? "step" : null;
   fill(
@@ -33,7 +41,9 @@ function fillItem(element, { at, title, minutes, seconds, reached, overrun, bega
     h(
       "div",
       { class: "row spread" },
-      reached && began ? button(name, () => meeting.jumpTo(began), { class: "link", title: "Show where it began" }) : h("span", {}, name),
+      reached && began
+        ? button(name, () => meeting.jumpTo(began), { class: "link", title: "Show where it began" })
+        : h("span", {}, name),
       h(
         "span",
         { class: "row small" },

@@ -3,7 +3,11 @@ import { button, field, fill, form, h, keyedList, select, setText, toast } from 
 
 const MAX_POINTS = 500;
 const LISTED_POSTS = 5;
-const SENSITIVITIES = [["low", "Low: fewer alerts"], ["normal", "Normal"], ["high", "High: earlier alerts"]];
+const SENSITIVITIES = [
+  ["low", "Low: fewer alerts"],
+  ["normal", "Normal"],
+  ["high", "High: earlier alerts"],
+];
 const ANCHORS = {
   agenda: "Judged against the agenda, and what has been said about it.",
   document: "Judged against the text that sets the subject, and what has been said about it.",
@@ -20,31 +24,57 @@ export default {
   wide: true,
   everyMs: 500,
   mount(body, meeting) {
-    const [state, basis, chart, posts] = [h("span"), h("span", { class: "muted small" }), h("div"), h("div", { class: "stack" })];
+    const [state, basis, chart, posts] = [
+      h("span"),
+      h("span", { class: "muted small" }),
+      h("div"),
+      h("div", { class: "stack" }),
+    ];
     const keep = h("input", { type: "checkbox" });
-    const keeping = h("label", { class: "row small" }, keep, "Also remember what I mark for later ones of this series or forum");
+    const keeping = h(
+      "label",
+      { class: "row small" },
+      keep,
+      "Also remember what I mark for later ones of this series or forum",
+    );
     const teach = async (what) => {
       await meeting.send({ type: "on_topic", ...what, keep: keep.checked && !keeping.hidden });
       toast("From now on, this counts as on topic.");
     };
     const accept = button("This is on topic", () => teach({}));
-    const showPosts = keyedList(posts, (row) => row.id, () => h("p", { class: "row spread" }), (element, row) =>
-      fill(
-        element,
-        button(row.excerpt, () => meeting.jumpTo(row.id), { class: "link" }),
-        meeting.isAdmin && button("This post is on topic", () => teach({ utterance: row.id }), { class: "small" }),
-      ),
+    const showPosts = keyedList(
+      posts,
+      (row) => row.id,
+      () => h("p", { class: "row spread" }),
+      (element, row) =>
+        fill(
+          element,
+          button(row.excerpt, () => meeting.jumpTo(row.id), { class: "link" }),
+          meeting.isAdmin && button("This post is on topic", () => teach({ utterance: row.id }), { class: "small" }),
+        ),
     );
     const sensitivity = sensitivityChoice(meeting);
-    body.append(h("div", { class: "row spread" }, h("p", { class: "row" }, state, basis), accept), chart, posts, keeping);
+    body.append(
+      h("div", { class: "row spread" }, h("p", { class: "row" }, state, basis), accept),
+      chart,
+      posts,
+      keeping,
+    );
     if (meeting.isAdmin) body.append(adjustments(sensitivity, teach));
 
     return (reading) => {
       const isForum = meeting.info.kind === "forum";
-      const [word, tone] = reading.drifting ? ["Off topic", "warning"] : reading.on_topic ? ["On topic", "good"] : ["May be straying", ""];
+      const [word, tone] = reading.drifting
+        ? ["Off topic", "warning"]
+        : reading.on_topic
+          ? ["On topic", "good"]
+          : ["May be straying", ""];
       setText(state, word);
       state.className = `tag ${tone}`;
-      const anchor = isForum && reading.anchor !== "agenda" ? "Judged against the opening post and earlier replies." : ANCHORS[reading.anchor];
+      const anchor =
+        isForum && reading.anchor !== "agenda"
+          ? "Judged against the opening post and earlier replies."
+          : ANCHORS[reading.anchor];
       setText(basis, reading.method === "combined" ? anchor : `${anchor} By words alone, with no language model.`);
       const flagged = isForum ? flaggedPosts(meeting.utterances, reading.accepted) : [];
       showPosts(flagged);
@@ -57,7 +87,8 @@ export default {
 };
 
 function sensitivityChoice(meeting) {
-  const onchange = ({ target }) => meeting.send({ type: "settings", analyzers: { drift: { sensitivity: target.value } } });
+  const onchange = ({ target }) =>
+    meeting.send({ type: "settings", analyzers: { drift: { sensitivity: target.value } } });
   return select({ onchange }, SENSITIVITIES);
 }
 
@@ -87,12 +118,16 @@ function flaggedPosts(utterances, accepted) {
 }
 
 async function drawHistory(chart, meeting, isForum) {
-  const judged = meeting.utterances.map((row, index) => ({ row, number: index + 1 })).filter(({ row }) => row.relevance != null);
+  const judged = meeting.utterances
+    .map((row, index) => ({ row, number: index + 1 }))
+    .filter(({ row }) => row.relevance != null);
   // A long meeting is thinned to the lowest point of each run, so that no digression drops out.
   const stride = Math.ceil(judged.length / MAX_POINTS);
   const shown = [];
   for (let first = 0; first < judged.length; first += stride) {
-    shown.push(judged.slice(first, first + stride).reduce((low, one) => (one.row.relevance < low.row.relevance ? one : low)));
+    shown.push(
+      judged.slice(first, first + stride).reduce((low, one) => (one.row.relevance < low.row.relevance ? one : low)),
+    );
   }
   const isTimed = !isForum && shown.every(({ row }) => row.start != null);
   const trace = {

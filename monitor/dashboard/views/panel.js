@@ -65,7 +65,7 @@ export function redrawOn(watched, meeting, draw, everyMs = 0) {
 
 /** Analyzers from plugins have no panel, and must still be seen to fail. */
 export function otherFailuresView(panels, meeting) {
-  const element = h("p", { class: "card problem", hidden: true });
+  const element = h("p", { class: "card failures problem", hidden: true });
   meeting.subscribe(() => {
     const failures = Object.entries(meeting.analyzers)
       .filter(([name, { status }]) => status === "failed" && !panels.some((panel) => panel.analyzer === name))

@@ -13,16 +13,18 @@ from monitor.batch import corrected
 from monitor.engine import Engine
 from monitor.errors import Conflict, NotFound
 from monitor.events import MAX_TEXT_CHARACTERS, Id, Name, Utterance
+from monitor.language import Language
 from monitor.language.text import NO_MODEL
 from monitor.rewind import moments
 from monitor.server.access import Admin, Anyone, TheHub, Watcher
 from monitor.server.hub import Hub
-from monitor.settings import Settings
 from monitor.store.store import Stored
-from monitor.toolkit import Toolkit
+from monitor.transcript import Transcript
+from monitor.update import Update
 
 POSTS_AROUND = 2
 MAX_FLAGGED_SHOWN = 12
+PREVIEWED = ("id", "speaker", "start", "end", "url", "revision", "place")
 
 router = APIRouter(prefix="/api/meetings/{meeting}", tags=["transcript"])
 
@@ -61,9 +63,20 @@ async def get_pulse(meeting: str, hub: TheHub, access: Anyone) -> Json:
 def get_preview(meeting: str, hub: TheHub, access: Anyone) -> Response:
     """The transcript and alerts as a whole update with no readings. It does not wait for a meeting to be loaded."""
     stored = _load(hub, meeting)
-    engine = Engine(Toolkit(Settings(model=NO_MODEL), analyzers=[]))
-    engine.restore(stored.records, stored.alerts, stored.bookmark)
-    update = hub.toolkit.seen_by(access.role, engine.since(0))
+    transcript = Transcript(Language(NO_MODEL))
+    for record in stored.records:
+        transcript.apply(record)
+    whole = Update(
+        after=0,
+        seq=stored.bookmark.seq,
+        meeting=transcript.info.model_dump(mode="json", by_alias=True) | {"ended": transcript.ended_at is not None},
+        utterances=[
+            {"text": said.text.raw, **{name: getattr(said, name) for name in PREVIEWED}}
+            for said in transcript.utterances()
+        ],
+        alerts=[item.alert for item in stored.alerts],
+    )
+    update = hub.toolkit.seen_by(access.role, whole)
     return Response(update.to_json(), media_type="application/json")
 
 

@@ -8,7 +8,7 @@ from tests.bench.dashboard import board, long_page
 from tests.chromium import chromium
 from tests.support import Server
 
-PARTS = {"meeting": long_page.measure, "board": board.measure}
+PARTS = {"replay": long_page.measure_replay, "opening": long_page.measure_opening, "board": board.measure}
 
 parser = arguments(__doc__)
 parser.add_argument("--only", choices=PARTS)

@@ -1,6 +1,7 @@
-"""Ten hours of meetings played into one page, which is then updated, and opened anew."""
+"""Ten hours of meetings played into one page, and opened anew."""
 
 import json
+import time
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from tests.bench.common import long_meeting, percentile, report
 from tests.bench.dashboard.pages import open_page, seconds_until, unfold_panels
 
-HOURS, UTTERANCES, UPDATES = 10, 15_000, 150
+HOURS, UTTERANCES, UPDATES, BATCH = 10, 15_000, 150, 1000
 TIME_UPDATES = """async ([utterances, token]) => {
   const times = [];
   for (const utterance of utterances) {
@@ -22,7 +23,7 @@ TIME_UPDATES = """async ([utterances, token]) => {
 }"""
 
 
-def measure(server, browser, data):
+def measure_replay(server, browser, data):
     info, *said = long_meeting(data, HOURS + 2)
     length = max(UTTERANCES, sum(one["end"] <= HOURS * 3600 for one in said))
     server.send("long", info)
@@ -36,17 +37,20 @@ def measure(server, browser, data):
     report("from sending an utterance to its paint, all panels open: median", percentile(times, 50), "ms", at_most=100)
     report("  95th percentile", percentile(times, 95), "ms", at_most=100)
     report("  longest", max(times), "ms")
-    page.close()
 
-    report(
-        "opened, and a search answered: median of 5", np.median([_usable(server, browser) for _ in range(5)]), "s", 2
-    )
+
+def measure_opening(server, browser, data):
+    events = long_meeting(data, HOURS + 2)[: 1 + UTTERANCES]
+    for first in range(0, len(events), BATCH):
+        server.send("long", events[first : first + BATCH])
+    times = [_usable(server, browser) for _ in range(5)]
+    report(f"{UTTERANCES:,} utterances opened, and a search answered: median", np.median(times), "s", at_most=2)
     server.stop()
     server.start()
+    began = time.monotonic()
     report("  just after a restart, without the readings", _usable(server, browser, ".turns li"), "s", at_most=2)
-    report(
-        "  the readings follow after", seconds_until(open_page(browser, server.page_url(meeting="long")), ".tile"), "s"
-    )
+    server.result("long")
+    report("  the readings follow after", time.monotonic() - began, "s")
 
 
 def _replay(server, browser, page, said):
