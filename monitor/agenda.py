@@ -5,6 +5,7 @@ It is kept as a list of strings. An item's first line is its title, with the min
 """
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated
@@ -14,7 +15,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 from monitor.documents import document_text
 from monitor.errors import BadInput, TooLarge
 from monitor.shared import Shared
-from monitor.tables import Row, header_columns, read_table
+from monitor.tables import Row, header_columns, parse_number, read_table
 
 MAX_ITEMS = 100
 MAX_ITEM_CHARACTERS = 5000
@@ -119,8 +120,9 @@ def _table_items(rows: list[str]) -> list[str] | None:
 def _table_item(row: Row) -> str:
     start = row["time"] if re.match(_CLOCK, row["time"]) else ""
     length = row["minutes"] or ("" if start else row["time"])
-    if re.fullmatch(_NUMBER, length):
-        length += " min"
+    if not length.endswith("%"):
+        with suppress(BadInput):  # it has its unit already
+            length = f"{round(parse_number(length, row.decimal_comma), 2):g} min"
     remarks = "".join(f" ({remark})" for remark in (row["owner"], length) if remark)
     return f"{start} {' '.join(row['topic'].split())}{remarks}\n{row['notes']}".strip()
 

@@ -56,6 +56,12 @@ def test_a_table_keeps_quoted_cells_owners_and_notes():
     assert read_agenda(table) == ["Hiring, onboarding (Ben) (20 min)\ntwo roles", "Budget"]
 
 
+@pytest.mark.parametrize(("length", "minutes"), [("1.0E+01", 10), ("7,500", 7.5), ("7,5", 7.5), ("1 h", 60)])
+def test_a_tables_lengths_as_spreadsheets_save_them(length, minutes):
+    items = read_agenda(f"Topic;Minutes\nBudget;{length}\nHiring;2,5\n".encode())
+    assert plan(items) == [("Budget", minutes), ("Hiring", 2.5)]
+
+
 def test_a_word_file_gives_items_with_their_notes():
     document, file = docx.Document(), io.BytesIO()
     document.add_heading("Weekly sync", 0)
@@ -71,7 +77,7 @@ def test_the_event_takes_a_list_or_a_text():
 
 
 def test_an_empty_or_oversized_agenda_is_refused():
-    for data in (b"Agenda\n\n", b"Topic,Minutes\n,10\n"):
+    for data in (b"Agenda\n\n", b"Topic,Minutes\n,10\n", b"Topic,Minutes\n", b"Topic;Minutes;Owner"):
         with pytest.raises(BadInput, match="no items"):
             read_agenda(data)
     with pytest.raises(BadInput, match="topic"):
