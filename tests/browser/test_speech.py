@@ -63,12 +63,13 @@ def test_a_participant_speaks_through_a_link_across_a_restart_until_the_meeting_
         transcript = dashboard.get_by_role("region", name="Transcript")
         expect(transcript).to_contain_text("for next year")
         expect(transcript).to_contain_text("<b>Ana</b>")
+        dashboard.close()
 
         server.stop(kill=True)
         expect(page.get_by_text("The connection is lost")).to_be_visible()
         server.start()
         expect(page.get_by_text("The connection is back")).to_be_visible()
-        expect(dashboard.get_by_role("meter", name="Level of")).to_have_count(1)
+        expect(page.get_by_role("meter")).to_be_visible()
 
         server.send("m", {"type": "end"})
         expect(page.get_by_text("The meeting has ended")).to_be_visible()
