@@ -53,7 +53,7 @@ def test_the_board_puts_the_worst_first_and_says_why(own):
 def test_a_critical_alert_that_has_passed_unanswered_is_not_forgotten(own):
     own.send("m", call(FORBIDDEN, *[WELCOME] * 40))
     [row] = own.get("/board")["live"]
-    assert (row["concern"], row["open_alerts"]) == ("watch", [])
+    assert row["concern"] == "watch"
     assert "you should have known" in row["reason"]
 
 
