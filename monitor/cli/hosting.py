@@ -1,14 +1,12 @@
 """What the commands that run a server share: the link, alerts in the terminal, and stopping on a signal."""
 
 import asyncio
-import re
 import signal
 import sys
 import webbrowser
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -80,11 +78,6 @@ def show_alerts(server: RunningServer) -> None:
             show(alert_line(asdict(alert)))
 
     server.gateway.listeners.append(listener)
-
-
-def new_meeting_id(name: str) -> str:
-    words = re.findall(r"[^\W_]+", name[:100].lower())
-    return "-".join([*words, datetime.now().strftime("%Y%m%d-%H%M%S")])
 
 
 def on_any_port(settings: Settings) -> Settings:

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli import options
+from monitor.cli.live import LiveFlags, with_live_flags
 from monitor.cli.terminal import show
 from monitor.errors import BadInput
 
 
+@with_live_flags
 def listen(
+    flags: LiveFlags,
     own: Annotated[
         list[str] | None,
         typer.Option("--input", metavar="NAME=DEVICE", help="A device that one person speaks into. May be repeated."),
@@ -32,16 +34,6 @@ def listen(
     language: Annotated[str | None, typer.Option(help="A language code, or auto.  [default: en]")] = None,
     gpu: Annotated[bool, typer.Option("--gpu", help="Recognise on an NVIDIA GPU.")] = False,
     keep_audio: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save the audio there.")] = None,
-    meeting: Annotated[str | None, typer.Option(help="The meeting's id.  [default: its title and the time]")] = None,
-    title: options.Title = None,
-    kind: options.Kind = None,
-    agenda: options.Agenda = None,
-    anchor: options.Anchor = None,
-    script: options.Script = None,
-    port: options.Port = None,
-    data: options.Data = None,
-    config: options.Config = None,
-    overrides: options.Overrides = None,
 ) -> None:
     """Monitor what the microphone hears. A DEVICE is its number or part of its name."""
     from monitor.cli import hosting
@@ -58,9 +50,8 @@ def listen(
         "speech.keep_audio": keep_audio,
         "speech.enrol": dict(_named(value, "--enrol", "FILE") for value in enrol) if enrol else None,
     }
-    settings = options.settings_from(config, overrides, port=port, data=data, **speech)
-    info = options.info_from(title, kind, agenda, anchor, script)
-    session = Session(settings, meeting or hosting.new_meeting_id(title or "listen"), info)
+    settings = flags.settings(**speech)
+    session = Session(settings, flags.meeting_id(flags.title or "listen"), flags.info())
     for value in own or ():
         session.add(*_named(value, "--input", "DEVICE"), shared=False)
     for value in shared or (() if own else ("",)):

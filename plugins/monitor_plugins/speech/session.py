@@ -55,7 +55,4 @@ class Session:
                     await task
             if not any(stream.ended.is_set() for stream in streams):
                 await gateway.submit(self._meeting, [End()])
-        show("The meeting has ended.")
-        if sys.stdout.isatty():
-            show("The dashboard stays up until you press Ctrl-C.")
-            await hosting.forever()
+        await hosting.linger()
