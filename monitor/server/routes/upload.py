@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -10,7 +11,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 
 from monitor.analyzer import Json
-from monitor.backoff import pause_after
+from monitor.backoff import patiently
 from monitor.documents import document_text
 from monitor.engine import Engine
 from monitor.errors import Busy, Conflict, MonitorError, TooLarge
@@ -115,14 +116,8 @@ async def _submit(hub: Hub, meeting: str, events: Sequence[Event], access: Acces
         if first:
             await hub.inspect(meeting, lambda engine: engine.seq)  # raises if it has been deleted meanwhile
         _announce(hub, meeting, "analysing", first / len(events))
-        for attempt in range(1, MAX_ATTEMPTS + 1):
-            try:
-                await hub.submit(meeting, events[first : first + BATCH_EVENTS], access, live=False)
-                break
-            except Busy:
-                if attempt == MAX_ATTEMPTS:
-                    raise
-                await asyncio.sleep(pause_after(attempt))
+        submit = partial(hub.submit, meeting, events[first : first + BATCH_EVENTS], access, live=False)
+        await patiently(submit, f"Meeting {meeting}", MAX_ATTEMPTS)
 
 
 def _announce(hub: Hub, meeting: str, stage: str, share: float) -> None:
