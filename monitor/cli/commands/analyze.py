@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from monitor.cli import options
-from monitor.cli.terminal import progress_bar, show, show_json
+from monitor.cli.files import check_html_name, write_text
+from monitor.cli.terminal import progress_bar, show, show_json, warn
 from monitor.errors import BadInput
 
 
@@ -23,7 +24,6 @@ def command(
     """Analyse transcripts or recordings. A bad file is reported, and the others are still analysed."""
     from monitor.batch import analyze_file
     from monitor.cli.summary import summarise
-    from monitor.report.files import check_html_name, write_html
 
     check_html_name(html)
     settings = options.settings_from(config, overrides)
@@ -34,7 +34,7 @@ def command(
             with progress_bar(file) as progress:
                 results = analyze_file(file, settings, info, progress)
         except BadInput as error:
-            typer.echo(f"Error: {error}", err=True)
+            warn(f"Error: {error}")
             failures += 1
             continue
         reported += results if html else []
@@ -46,5 +46,5 @@ def command(
     if html and reported:
         from monitor.report.document import report_html
 
-        write_html(html, report_html(reported))
+        write_text(html, report_html(reported))
     raise typer.Exit(1 if failures else 0)

@@ -5,6 +5,7 @@ import typer
 
 from monitor.cli import options
 from monitor.cli.columns import show_table
+from monitor.cli.files import check_html_name, write_text
 from monitor.cli.terminal import progress_bar, show, show_csv, show_json, warn
 
 if TYPE_CHECKING:
@@ -51,7 +52,6 @@ def command(
     """Compare many scripted calls: adherence, replicability and coverage, by coach, site and study."""
     from monitor.cohort import cohort_report, report_html
     from monitor.cohort.report import table_rows
-    from monitor.report.files import check_html_name, write_html
 
     options.check_one_format(csv, as_json)
     check_html_name(html)
@@ -62,7 +62,7 @@ def command(
     for problem in report["problems"]:
         warn(problem)
     if html:
-        write_html(html, report_html(report))
+        write_text(html, report_html(report))
     if as_json:
         show_json(report)
     elif csv:

@@ -8,6 +8,7 @@ import typer
 
 from monitor.cli import options
 from monitor.cli.columns import show_table
+from monitor.cli.files import write_text
 from monitor.cli.terminal import progress_bar, show, show_json, warn
 from monitor.errors import BadInput
 
@@ -129,8 +130,5 @@ def _save(predictors: "dict[Question, Predictor]", out: Path) -> None:
     if not predictors:
         warn("No model was written." + (f" {out} is from an earlier run, and is unchanged." if out.exists() else ""))
         return
-    try:
-        out.write_text(TrainedModel(predictors=predictors).model_dump_json(exclude_none=True), encoding="utf-8")
-    except OSError as error:
-        raise BadInput(f"{out}: {error.strerror}") from error
+    write_text(out, TrainedModel(predictors=predictors).model_dump_json(exclude_none=True))
     warn(f"Wrote a model of {' and '.join(predictors)}. To use it: --set overload.model={out.resolve()}")

@@ -1,4 +1,4 @@
-"""Writing a report where the user has asked for it."""
+"""Writing the files that commands are asked for."""
 
 from pathlib import Path
 
@@ -11,8 +11,8 @@ def check_html_name(path: Path | None) -> None:
         raise BadInput(f"--html {path}: the name must end in .html")
 
 
-def write_html(path: Path, html: str) -> None:
+def write_text(path: Path, text: str) -> None:
     try:
-        path.write_text(html, encoding="utf-8")
+        path.write_text(text, encoding="utf-8")
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from error
