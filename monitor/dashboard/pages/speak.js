@@ -28,7 +28,10 @@ export async function show(root, { meetingId, access, signal }) {
     const found = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
     const inputs = found.filter((device) => device.kind === "audioinput" && device.label);
     const chosen = devices.value;
-    fill(devices, inputs.map(({ deviceId, label }) => h("option", { value: deviceId, selected: deviceId === chosen }, label)));
+    fill(
+      devices,
+      inputs.map(({ deviceId, label }) => h("option", { value: deviceId, selected: deviceId === chosen }, label)),
+    );
     choice.hidden = inputs.length < 2;
   }
 
@@ -47,7 +50,9 @@ export async function show(root, { meetingId, access, signal }) {
   signal.addEventListener("abort", () => microphone.stop());
   navigator.mediaDevices?.addEventListener("devicechange", listDevices, { signal });
   const isNamed = access.role === "contribute" && access.name;
-  const who = isNamed ? h("p", {}, "You speak as ", h("strong", {}, access.name), ".") : h("label", {}, "Your name", name);
+  const who = isNamed
+    ? h("p", {}, "You speak as ", h("strong", {}, access.name), ".")
+    : h("label", {}, "Your name", name);
   const about = h("p", { class: "muted" }, whatIsKept(privacy, speech));
   fill(root, h("div", { class: "card narrow stack" }, title, about, form(toggle, who, choice, button), level, notice));
   draw();
@@ -58,6 +63,8 @@ function whatIsKept({ retention_days: days }, { keeps_audio: keepsAudio }) {
   return [
     "While the microphone is on, its sound goes to this meeting's server, which writes down and analyses what is said.",
     keepsAudio ? "The sound is saved there too." : "The sound is not saved.",
-    days ? `The text is deleted after ${days} ${days === 1 ? "day" : "days"}.` : "The text is kept until the host deletes it.",
+    days
+      ? `The text is deleted after ${days} ${days === 1 ? "day" : "days"}.`
+      : "The text is kept until the host deletes it.",
   ].join(" ");
 }

@@ -7,7 +7,9 @@ const NOTICEABLE_LAG = 3;
 /** The inputs that are on, and those that went off with something to say. */
 export function inputsOf(meeting) {
   return Object.entries(meeting.statuses)
-    .filter(([topic, status]) => topic.startsWith("audio:") && (status.state !== "off" || status.problem || status.lost))
+    .filter(
+      ([topic, status]) => topic.startsWith("audio:") && (status.state !== "off" || status.problem || status.lost),
+    )
     .map(([, status]) => status);
 }
 

@@ -28,7 +28,9 @@ export class Microphone {
   async start({ name = "", deviceId }) {
     if (!navigator.mediaDevices) return this.#tell("Browsers offer the microphone only over HTTPS or on localhost.");
     try {
-      this.#media = await navigator.mediaDevices.getUserMedia({ audio: deviceId ? { deviceId: { exact: deviceId } } : true });
+      this.#media = await navigator.mediaDevices.getUserMedia({
+        audio: deviceId ? { deviceId: { exact: deviceId } } : true,
+      });
     } catch (error) {
       return this.#tell(REFUSALS[error.name] ?? error.message);
     }
@@ -38,7 +40,8 @@ export class Microphone {
     const node = new AudioWorkletNode(this.#context, "pcm", mono);
     node.port.onmessage = ({ data }) => this.#send(data);
     this.#context.createMediaStreamSource(this.#media).connect(node);
-    this.#media.getAudioTracks()[0].onended = () => this.stop("The microphone was unplugged. Plug it in, and start again.");
+    this.#media.getAudioTracks()[0].onended = () =>
+      this.stop("The microphone was unplugged. Plug it in, and start again.");
     this.isOn = true;
     this.#connect(new URLSearchParams({ rate: this.#context.sampleRate, name }));
     this.#tell(null);
@@ -64,7 +67,8 @@ export class Microphone {
     this.#waiting.push(piece);
     const isOpen = this.#socket.readyState === WebSocket.OPEN;
     if (isOpen) for (const waiting of this.#waiting.splice(0)) this.#socket.send(waiting);
-    const unsent = this.#waitingSeconds + this.#socket.bufferedAmount / piece.BYTES_PER_ELEMENT / this.#context.sampleRate;
+    const unsent =
+      this.#waitingSeconds + this.#socket.bufferedAmount / piece.BYTES_PER_ELEMENT / this.#context.sampleRate;
     if (unsent > MAX_WAITING_SECONDS) this.stop("The server cannot be reached. Check the network, and start again.");
   }
 
