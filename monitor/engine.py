@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from threadpoolctl import ThreadpoolController
-
 from monitor.alerts import AlertHistory, Raised
 from monitor.analysis import Analysis, Progress
 from monitor.analyzer import Json
@@ -23,7 +21,7 @@ from monitor.events import (
     Utterance,
     is_stored,
 )
-from monitor.fold import AnyAnalyzer, Lineup
+from monitor.fold import AnyAnalyzer, Lineup, one_thread
 from monitor.masking import mask_event
 from monitor.parsing import revalidate
 from monitor.policy import Place
@@ -36,9 +34,6 @@ from monitor.transcript import Record, Said, Transcript
 from monitor.update import Update
 
 log = logging.getLogger(__name__)
-
-# Analyzers multiply small matrices, for which more threads only spin: on a busy machine, ten times as long.
-_one_thread = partial(ThreadpoolController().select(user_api="blas").limit, limits=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +98,7 @@ class Engine:
         """Carry on from the store. The alert history stays as it is, even if today's models would judge otherwise."""
         for record in records:
             self._apply(record)
-        with _one_thread():
+        with one_thread():
             advance = self._analysis.advance(None)
         for said, values in advance.values.items():
             said.values, said.changed = values, max(said.changed, bookmark.revised)
@@ -136,7 +131,7 @@ class Engine:
         provisional = None if self._drafts.rows() == drafts else self._drafts.rows()
         records = self._log(list(filter(is_stored, fresh)), now)
         was_stale = self.is_stale
-        with _one_thread():
+        with one_thread():
             advance = self._analysis.advance(refold_budget, progress)
         refolded = was_stale and not self.is_stale
         if not records and not refolded:

@@ -4,9 +4,11 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy, deepcopy
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import orjson
+from threadpoolctl import ThreadpoolController
 
 from monitor.analyzer import Abstention, Analyzer, Finding, Json, Turn
 from monitor.errors import MonitorError
@@ -23,6 +25,9 @@ WORDS_PER_SECOND = 2.5
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 AnyAnalyzer = Analyzer[Any]
+
+one_thread = partial(ThreadpoolController().select(user_api="blas").limit, limits=1)
+"""Step a fold within this. Analyzers multiply small matrices, for which more threads only spin."""
 
 
 class Lineup(Shared):

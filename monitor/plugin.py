@@ -131,7 +131,7 @@ class Gateway(Protocol):
         """All meetings' alerts in the order raised. A sink that saves its position misses none across restarts."""
 
     async def last_alert_position(self) -> int:
-        """Where a sink starts that wants only the alerts yet to come."""
+        """The last from before this server started, where a sink begins that wants only the alerts yet to come."""
 
     def report(self, plugin: str, problem: str | None) -> None:
         """Show a plugin as failed while it deals with a problem itself. None says that it is well again."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import ceil
 
 from monitor.analyzer import Json
-from monitor.fold import AnyAnalyzer, Fold, Lineup
+from monitor.fold import AnyAnalyzer, Fold, Lineup, one_thread
 from monitor.language import Language
 from monitor.readings import Readings
 from monitor.transcript import Record, Said, Transcript
@@ -24,7 +24,8 @@ def moments(
     for entry in transcript.entries:
         if heard == len(transcript.said):
             return
-        fold.step(entry, transcript)
+        with one_thread():
+            fold.step(entry, transcript)
         if isinstance(entry, Said):
             if heard % stride == 0:
                 values, statuses = readings.refresh(fold, transcript.info.kind)

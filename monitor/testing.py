@@ -14,7 +14,7 @@ from typing import Any, ClassVar
 
 from monitor.analyzer import Analyzer, Json
 from monitor.events import type_name
-from monitor.fold import Fold, Lineup
+from monitor.fold import Fold, Lineup, one_thread
 from monitor.language import Language
 from monitor.meeting import Meeting
 from monitor.parsing import dump_event, parse_event, parse_events, vocabulary_of
@@ -105,7 +105,8 @@ class AnalyzerContract:
         sizes = []
         for position, event in enumerate(parse_events([header, *sample_talk(1500, new_words=True)]), 1):
             transcript.apply(Record(position, position, event))
-            fold.step(transcript.entries[-1], transcript)
+            with one_thread():
+                fold.step(transcript.entries[-1], transcript)
             if position % 750 == 0:
                 fold.policy.episodes.clear()
                 sizes.append(_bytes_held(deepcopy(fold)))

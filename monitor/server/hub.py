@@ -59,6 +59,7 @@ class Hub:
         self.deletion_listeners: list[Callable[[str], None]] = []
         self.problems: dict[str, str | None] = {}
         self._viewers: defaultdict[str, set[Viewer]] = defaultdict(set)
+        self._first_position = store.last_alert_position()  # now, because events can come before a sink has started
         self._revoked: set[str | None] = set()
         self._sending: set[str | None] = set()
 
@@ -115,7 +116,7 @@ class Hub:
         return await quickly(self.store.alerts_after, position, limit)
 
     async def last_alert_position(self) -> int:
-        return await quickly(self.store.last_alert_position)
+        return self._first_position
 
     def report(self, plugin: str, problem: str | None) -> None:
         self.problems[plugin] = problem

@@ -37,7 +37,7 @@ def test_a_conversation_over_the_websocket_moves_the_page(server, meeting_id, op
     expect(page.get_by_role("status").first).to_have_text("Ended")
     expect(page.locator(".js-plotly-plot").first).to_be_visible()
     page.get_by_role("link", name="Meetings").click()
-    expect(page.get_by_text("Mobile app launch planning").first).to_be_visible()
+    expect(page.get_by_role("link", name="Mobile app launch planning").first).to_be_visible()
 
 
 def test_corrections_drafts_and_renames_show_and_markup_stays_text(server, meeting_id, open_page):

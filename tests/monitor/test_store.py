@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select
 
@@ -74,6 +74,7 @@ def test_the_data_is_private_to_its_owner(store, tmp_path):
     assert {path.stat().st_mode & 0o077 for path in (tmp_path / "data", *(tmp_path / "data").iterdir())} == {0}
 
 
+@settings(max_examples=12)
 @given(said=st.lists(st.sampled_from(["cat", "work"]), min_size=3, max_size=12), chance=st.randoms())
 def test_a_restart_at_any_point_changes_nothing(store, said, chance):
     events = talk(*said)

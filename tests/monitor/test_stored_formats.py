@@ -23,9 +23,9 @@ def test_a_store_of_each_format_opens_whole(dump, tmp_path):
         for id, then in expected["meetings"].items():
             now = server.result(id)
             assert [[row[name] for name in SAID] for row in now["utterances"]] == then["utterances"]
-            assert [
-                {name: alert[name] for name in old} for alert, old in zip(now["alerts"], then["alerts"], strict=True)
-            ] == then["alerts"]
+            kept = now["alerts"][: len(then["alerts"])]  # an open meeting's deadline has passed since
+            for alert, old in zip(kept, then["alerts"], strict=True):
+                assert old.items() <= alert.items()
             assert "failed" not in [state["status"] for state in now["analyzers"].values()]
         assert server.result("team~planning", expected["link"])["utterances"]
         assert server.result("team~planning")["decisions"]["polls"]
