@@ -1,5 +1,6 @@
 """The `meeting-monitor` command."""
 
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -32,6 +33,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # a collection stops all meetings, and they make few cycles
     try:
         build_app()()
     except MonitorError as error:

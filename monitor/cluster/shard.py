@@ -11,7 +11,7 @@ from monitor.events import Role
 from monitor.server.logs import log_as_json
 from monitor.server.meetings import Batch, News, T
 from monitor.server.rooms import Rooms
-from monitor.server.workers import prepare_process
+from monitor.server.workers import import_slow_libraries
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.toolkit import Toolkit
@@ -48,7 +48,7 @@ class Shard:
         )
         self._followers: dict[str, _Follower] = {}
         self._housekeeping = asyncio.ensure_future(self._rooms.keep_house())
-        prepare_process()
+        import_slow_libraries()
 
     async def submit(self, gateway: str, meeting: str, batch: Batch) -> tuple[Update, bool]:
         """Also whether a poll has told the gateway of the update. If not, this answer does, which saves a poll."""

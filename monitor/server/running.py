@@ -21,7 +21,7 @@ from monitor.server.hub import Hub
 from monitor.server.messages import MAX_MESSAGE_BYTES
 from monitor.server.routes import plugins
 from monitor.server.services import Services
-from monitor.server.workers import prepare_process
+from monitor.server.workers import import_slow_libraries
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.store.database import sole_use
@@ -95,7 +95,7 @@ async def _alone(settings: Settings, store: Store, toolkit: Toolkit, stack: Asyn
         stack.enter_context(sole_use(settings.data))
     hub = Hub(settings, store, toolkit)
     services = Services(hub)
-    jobs = [asyncio.to_thread(prepare_process), hub.keep_expiring(), *services.jobs()]
+    jobs = [asyncio.to_thread(import_slow_libraries), hub.keep_expiring(), *services.jobs()]
     return hub, create_app(hub, services), jobs
 
 

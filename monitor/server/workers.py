@@ -1,7 +1,6 @@
 """The threads that do meetings' work. Long jobs have their own, so that they cannot keep live talk waiting."""
 
 import asyncio
-import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
@@ -21,12 +20,10 @@ async def work(events: int, job: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_live if events <= LARGEST_LIVE_JOB else _bulk, job)
 
 
-def prepare_process() -> None:
-    """For a process that does nothing but run meetings."""
-    # Analyzers import these on first use, which would hold up the first meetings.
+def import_slow_libraries() -> None:
+    """Analyzers import these on first use, which would hold up the first meetings."""
     for name in ("scipy.sparse", "networkx"):
         import_module(name)
-    gc.set_threshold(10_000)  # a collection stops all meetings, and they make few cycles
 
 
 async def quickly(job: Callable[..., T], *arguments: Any) -> T:
