@@ -10,7 +10,7 @@ from monitor.policy import Place
 from monitor.transcript import Said, Transcript
 
 # The last two multiples of each are kept: late utterances reach back a little, and people's corrections further.
-CHECKPOINT_STRIDES = (64, 1024)
+CHECKPOINT_STRIDES = (64, 2048)
 KEPT_TEXTS = 2 * CHECKPOINT_STRIDES[0]
 
 Progress = Callable[[float], None]

@@ -1,9 +1,12 @@
 """The corrected transcript: what the log amounts to once corrections, deletions and late events are in place."""
 
+import sys
 from bisect import bisect_left, bisect_right, insort
 from dataclasses import dataclass, field
 from datetime import datetime
 from operator import attrgetter
+
+import orjson
 
 from monitor.analyzer import Json, Turn
 from monitor.events import Acknowledge, Configure, Delete, End, Event, MeetingInfo, Rename, Utterance
@@ -53,7 +56,7 @@ class Said:
     revision: int
     unknown_fields: Json | None
     source: bytes
-    """The event as JSON, which takes a sixth of the memory of the event itself."""
+    """The rest of the event as JSON, which takes a tenth of the memory of the event itself."""
     changed: int
     """The number of the last update that changed it."""
     values: Json = field(default_factory=dict)
@@ -61,7 +64,7 @@ class Said:
 
     @property
     def event(self) -> Utterance:
-        return Utterance.model_validate_json(self.source)
+        return Utterance.model_validate(orjson.loads(self.source) | {"text": self.text.raw})
 
 
 Entry = Happened | Said
@@ -137,7 +140,8 @@ class Transcript:
         if self.origin is None:
             self.origin = next((time for time in (utterance.start, utterance.end) if isinstance(time, datetime)), None)
         start, end = self.seconds(utterance.start), self.seconds(utterance.end)
-        self.speakers.add(utterance.speaker)
+        named = utterance.speaker and sys.intern(utterance.speaker)
+        self.speakers.add(named)
         old = self.said.get(utterance.id)
         time, position = self._remove(old) if old else (self._latest_start, record.position)
         if start is not None:
@@ -148,8 +152,8 @@ class Transcript:
             place=(time, position),
             arrived=old.arrived if old else record.arrived,
             id=utterance.id,
-            speaker=self.name_of(utterance.speaker),
-            named=utterance.speaker,
+            speaker=self.name_of(named),
+            named=named,
             text=self._language.read(utterance.text),
             start=start,
             end=end,
@@ -157,7 +161,7 @@ class Transcript:
             url=utterance.url,
             revision=utterance.revision,
             unknown_fields=utterance.model_extra or None,
-            source=utterance.model_dump_json(exclude_unset=True).encode(),
+            source=utterance.model_dump_json(exclude_unset=True, exclude={"text"}).encode(),
             changed=record.seq,
         )
         return min(old.place, self._insert(said)) if old else self._insert(said)
