@@ -7,7 +7,7 @@ utterance can hold several steps. A change to the features needs the networks fi
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -117,7 +117,7 @@ class _Runs:
         self.blend = self.cosines @ SPACE_WEIGHTS
         self.by_step = np.maximum.reduceat(self.blend, variant.first_wording, axis=1)
         self.lead = _lead(self.by_step)
-        self.recall = (self.vectors[STEMS] > 0) @ (variant.wordings[STEMS] ** 2).T
+        self.recall = cast(Floats, (self.vectors[STEMS] > 0) @ (variant.wordings[STEMS] ** 2).T)
         # For each step, its best run inside the utterance and anywhere; then the run that is the utterance itself.
         self.inside: Indices = np.where((self.first >= len(earlier))[:, None], self.by_step, -1).argmax(axis=0)
         self.anywhere: Indices = self.by_step.argmax(axis=0)
