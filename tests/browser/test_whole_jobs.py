@@ -23,7 +23,13 @@ def empty_server(tmp_path):
 
 
 def click(scope, name, role="button"):
-    scope.get_by_role(role, name=name, exact=True).click()
+    """After a link it waits for the old page to go, whose fields can have the same labels as the new one's."""
+    target = scope.get_by_role(role, name=name, exact=True)
+    target.wait_for()
+    old_page = target.page.locator("main > *").first.element_handle()
+    target.click()
+    if role == "link":
+        old_page.wait_for_element_state("hidden")
 
 
 def sender_from_snippet(page):
