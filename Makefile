@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# The folder of public corpora that the benchmarks read; see docs/figures/README.md.
+# The folder of public corpora that the benchmarks read; see docs/figures.md.
 DATA ?= ../shared/data
 BENCHMARKS ?= $(notdir $(patsubst %/__main__.py,%,$(wildcard tests/bench/*/__main__.py)))
 
