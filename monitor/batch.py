@@ -6,7 +6,7 @@ from pathlib import Path
 from monitor.analysis import Progress
 from monitor.analyzer import Json, Turn
 from monitor.engine import Engine
-from monitor.errors import BadInput, MonitorError
+from monitor.errors import naming
 from monitor.events import End, Event, MeetingInfo, is_stored
 from monitor.fold import Fold, Lineup
 from monitor.language import Language
@@ -31,10 +31,8 @@ def analyze_file(
     results = []
     for conversation in conversations:
         engine = Engine(toolkit)
-        try:
+        with naming(conversation.source):
             engine.accept(engine.screen([*conversation.events, End()]), progress=progress)
-        except MonitorError as error:
-            raise BadInput(f"{conversation.source}: {error}") from error
         results.append(engine.since(0).as_result(conversation.source))
     return results
 

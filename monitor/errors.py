@@ -1,5 +1,7 @@
 """Errors whose message is written for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -62,6 +64,18 @@ class TooFast(Busy):
     """The sender is past its rate."""
 
     status = 429
+
+
+@contextmanager
+def naming(file: object) -> Iterator[None]:
+    """Put a file's name before the message of an error about it. An `OSError` becomes a `BadInput`."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"{file}: {error.strerror or error}") from error
+    except MonitorError as error:
+        error.args = (f"{file}: {error}",)  # in place, because a subclass may take other arguments
+        raise
 
 
 def explain(error: "ValidationError | RequestValidationError") -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from monitor import registry
 from monitor.analysis import Progress
 from monitor.documents import document_text
-from monitor.errors import BadInput, MonitorError
+from monitor.errors import BadInput, MonitorError, naming
 from monitor.events import Event, MeetingInfo, Utterance
 from monitor.parsing import parse_events
 from monitor.plugin import InputFile, Reader
@@ -42,13 +42,8 @@ def read_file(
 ) -> list[Recorded]:
     """The conversations in a file, a folder or, for "-", standard input. `info` overrides what the file says."""
     info = info or MeetingInfo()
-    try:
-        with _as_path(str(source)) as path:
-            conversations = _read(InputFile(path, settings or Settings(), info, progress))
-    except OSError as error:
-        raise BadInput(f"{source}: {error.strerror or error}") from error
-    except MonitorError as error:
-        raise type(error)(f"{source}: {error}") from error
+    with naming(source), _as_path(str(source)) as path:
+        conversations = _read(InputFile(path, settings or Settings(), info, progress))
     return [
         Recorded(f"{source}#{name}" if len(conversations) > 1 else str(source), _overridden(events, info))
         for name, events in conversations

@@ -22,7 +22,7 @@ from pydantic import (
 from monitor import registry
 from monitor.analyzer import Json, OptionsT
 from monitor.documents import decode
-from monitor.errors import BadInput, explain
+from monitor.errors import BadInput, explain, naming
 from monitor.parsing import parse_json
 
 ENVIRONMENT_PREFIX = "MEETING_MONITOR_"
@@ -112,9 +112,11 @@ def load_settings(file: Path | None = None, flags: Mapping[str, Any] | None = No
 
 
 def _read_file(file: Path) -> Json:
+    with naming(file):
+        text = decode(file.read_bytes())
     try:
-        return tomllib.loads(decode(file.read_bytes()))
-    except (OSError, ValueError) as error:
+        return tomllib.loads(text)
+    except ValueError as error:
         raise BadInput(f"{file}: {error}") from error
 
 

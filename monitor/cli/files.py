@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from monitor.errors import BadInput
+from monitor.errors import BadInput, naming
 
 
 def check_html_name(path: Path | None) -> None:
@@ -12,7 +12,5 @@ def check_html_name(path: Path | None) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
-    try:
+    with naming(path):
         path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from monitor.errors import BadInput
+from monitor.errors import BadInput, naming
 
 if TYPE_CHECKING:
     from monitor.events import MeetingInfo
@@ -100,12 +100,8 @@ def info_from(
 
 def read_with(read: Callable[[bytes], T], path: Path) -> T:
     """Apply a reader of bytes to a file, and name the file in any error."""
-    try:
+    with naming(path):
         return read(path.read_bytes())
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from error
 
 
 def _names_a_file(text: str) -> bool:

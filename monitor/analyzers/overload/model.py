@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from monitor.analyzers.overload.features import FEATURES
-from monitor.errors import BadInput, explain
+from monitor.errors import BadInput, explain, naming
 from monitor.events import Event
 from monitor.shared import Shared
 
@@ -58,9 +58,9 @@ class TrainedModel(Event):
 
 
 def read_model(path: Path) -> TrainedModel:
+    with naming(f"overload.model: {path}"):
+        written = path.expanduser().read_bytes()
     try:
-        return TrainedModel.model_validate_json(path.expanduser().read_bytes())
-    except OSError as error:
-        raise BadInput(f"overload.model: {path}: {error.strerror}") from error
+        return TrainedModel.model_validate_json(written)
     except ValidationError as error:
         raise BadInput(f"overload.model: {path} is not a file from `train` ({explain(error)})") from error

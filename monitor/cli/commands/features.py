@@ -6,7 +6,7 @@ import typer
 from monitor.cli import options
 from monitor.cli.columns import show_table
 from monitor.cli.terminal import progress_bar, show_csv, show_json, warn
-from monitor.errors import BadInput
+from monitor.errors import BadInput, naming
 
 if TYPE_CHECKING:
     from monitor.analyzer import Json
@@ -67,16 +67,15 @@ def _measure(conversation: "Recorded", live: bool, split: bool | None, graph_ste
     from monitor.batch import corrected
 
     source = conversation.source
-    try:
+    with naming(source):
         _, turns = corrected(conversation.events)
         with progress_bar(source) as progress:
             features = meeting_features(turns, live=live, split=split, progress=progress)
-        if graph_stem and features:
+    if graph_stem and features:
+        with naming(graph_stem):
             graph_stem.parent.mkdir(parents=True, exist_ok=True)
             for name in ("turns", "language"):
                 Path(f"{graph_stem}.{name}.graphml").write_bytes(meeting_graphml(turns, name, split))
-    except (BadInput, OSError) as error:
-        raise BadInput(f"{source}: {error}") from error
     return {"source": source, "features": features} | ({} if features else {"reason": TOO_LITTLE})
 
 

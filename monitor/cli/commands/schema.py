@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.errors import BadInput
+from monitor.errors import naming
 
 
 def command(folder: Annotated[Path, typer.Argument(help="Where events.json and updates.json go.")]) -> None:
@@ -13,9 +13,7 @@ def command(folder: Annotated[Path, typer.Argument(help="Where events.json and u
     from monitor.parsing import installed_vocabulary
     from monitor.schema import events_schema, updates_schema
 
-    try:
+    with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
         for name, schema in {"events": events_schema(installed_vocabulary()), "updates": updates_schema()}.items():
             (folder / f"{name}.json").write_text(json.dumps(schema, indent=2) + "\n")
-    except OSError as error:
-        raise BadInput(f"{folder}: {error.strerror}") from error
