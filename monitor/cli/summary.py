@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from monitor import registry
 from monitor.analyzer import Json
 from monitor.clock import clock
+from monitor.report.wording import alert_text, reading_lines
 
 
 def summarise(result: Json) -> Iterator[str]:
@@ -15,14 +15,8 @@ def summarise(result: Json) -> Iterator[str]:
     length = f", {clock(max(times) - min(times))} long" if times else ""
     yield f"  Utterances: {len(utterances):,}, speakers: {len(speakers)}{length}"
     yield ""
-    analyzers = registry.load("analyzers").found
-    for name, state in result["analyzers"].items():
-        if state["status"] == "ok":
-            line = analyzers[name].describe(result[name])
-        else:
-            line = {"abstains": state["reason"], "failed": f"FAILED: {state['reason']}"}.get(state["status"])
-        if line:
-            yield f"  {name:<14}{line}"
+    for name, line in reading_lines(result):
+        yield f"  {name:<14}{line}"
     yield ""
     yield f"  Alerts: {len(result['alerts']) or 'none'}"
     for alert in result["alerts"]:
@@ -32,5 +26,4 @@ def summarise(result: Json) -> Iterator[str]:
 
 def alert_line(alert: Json) -> str:
     when = f"at {alert['utterance']}" if alert["time"] is None else clock(alert["time"])
-    about = f" About: {', '.join(alert['keywords'])}." if alert["keywords"] else ""
-    return f"{when:>8}  {alert['kind']}: {alert['message']}{about} {alert['next_step']} {alert['url'] or ''}".rstrip()
+    return f"{when:>8}  {alert['kind']}: {alert_text(alert)} {alert['next_step']} {alert['url'] or ''}".rstrip()

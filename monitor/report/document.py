@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element
 
-from monitor import registry
 from monitor.analyzer import Json
 from monitor.clock import clock
 from monitor.report.figures import FIGURES, figures_of
 from monitor.report.markup import Child, page_html, tag
 from monitor.report.timeline import timeline
+from monitor.report.wording import alert_text, reading_lines
 
 MAX_QUOTE_CHARACTERS = 200
 SHOWN_IN_FULL = ("agenda", "adherence", "participation")
@@ -86,8 +86,7 @@ class _Report:
     def _alerts(self) -> Element:
         def row(alert: Json) -> list[Child]:
             verdict = "Marked wrong" if alert["wrong"] else "Withdrawn" if alert["status"] == "withdrawn" else None
-            about = f" About: {', '.join(alert['keywords'])}." if alert["keywords"] else None
-            what = tag("div", tag("p", alert["message"], about), self._quote(alert["evidence"]))
+            what = tag("div", tag("p", alert_text(alert)), self._quote(alert["evidence"]))
             kind = tag("div", tag("b", _name(alert["kind"])), verdict and tag("p", verdict, class_="note"))
             return [self._link(alert["utterance"]), kind, what, alert["next_step"]]
 
@@ -129,14 +128,9 @@ class _Report:
         return _table(["Speaker", f"Share of {reading['measure']}", "Posts" if self._is_forum else "Utterances"], rows)
 
     def _other_readings(self) -> Element | None:
-        analyzers, rows = registry.load("analyzers").found, []
-        for name, state in self._result["analyzers"].items():
-            if state["status"] == "ok":
-                line = name not in SHOWN_IN_FULL and analyzers[name].describe(self._result[name])
-            else:
-                line = {"abstains": state["reason"], "failed": f"Failed: {state['reason']}"}.get(state["status"])
-            if line:
-                rows.append([_name(name), line])
+        # One that abstains or has failed has no section of its own.
+        shown = {name for name in SHOWN_IN_FULL if self._result.get(name)}
+        rows = [[_name(name), line] for name, line in reading_lines(self._result) if name not in shown]
         return _table(["Analysis", "Reading"], rows) if rows else None
 
     def _transcript(self) -> Element:

@@ -20,13 +20,14 @@ def tag(name: str, /, *children: Child, **attributes: object) -> Element:
 
 
 def page_html(title: str, package: str, *content: Element) -> str:
-    """A file that loads nothing, in the style of the package's report.css."""
+    """A file that loads nothing, in the style of page.css and of the package's report.css."""
+    sheets = (files(__package__) / "page.css", files(package) / "report.css")
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("title", title),
-        tag("style", (files(package) / "report.css").read_text(encoding="utf-8")),
+        tag("style", *(sheet.read_text(encoding="utf-8") for sheet in sheets)),
     )
     root = tag("html", head, tag("body", tag("main", *content)), lang="en")
     return "<!doctype html>\n" + tostring(root, encoding="unicode", method="html")
