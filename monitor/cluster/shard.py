@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 
 from monitor.engine import Engine
 from monitor.events import Role
-from monitor.server.logs import log_as_json
-from monitor.server.meetings import Batch, News, T
-from monitor.server.rooms import Rooms
-from monitor.server.workers import import_slow_libraries
+from monitor.rooms.meetings import Batch, News, T
+from monitor.rooms.rooms import Rooms
+from monitor.rooms.workers import import_slow_libraries
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.toolkit import Toolkit
@@ -39,8 +38,8 @@ class _Follower:
 
 
 class Shard:
-    def __init__(self, number: int, settings: Settings) -> None:
-        log_as_json(settings.log_level)
+    def __init__(self, number: int, settings: Settings, prepare: Callable[[], None]) -> None:
+        prepare()
         store = Store(settings.store)
         store.claim(f"shard-{number}")  # from here on, an earlier copy of this actor cannot write
         self._rooms = Rooms(

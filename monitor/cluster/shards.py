@@ -11,8 +11,8 @@ from monitor.cluster.shard import Shard
 from monitor.engine import Engine
 from monitor.errors import Busy
 from monitor.events import Role
-from monitor.server.meetings import Batch, Fate, T, Tell
-from monitor.server.workers import quickly
+from monitor.rooms.meetings import Batch, Fate, T, Tell
+from monitor.rooms.workers import quickly
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.toolkit import Toolkit
@@ -29,7 +29,11 @@ RETRY_SECONDS = 0.5
 class Shards:
     """A meeting stays with its first shard. New CPUs bring new shards, which take their share of new meetings."""
 
-    def __init__(self, settings: Settings, store: Store, toolkit: Toolkit, tell: Tell) -> None:
+    def __init__(
+        self, settings: Settings, store: Store, toolkit: Toolkit, tell: Tell, prepare: Callable[[], None]
+    ) -> None:
+        """`prepare` is the first thing that a shard's process runs."""
+        self._prepare = prepare
         self.follows_all = False
         self._settings = settings
         self._store = store
@@ -118,7 +122,13 @@ class Shards:
 
     def _find(self, number: int) -> Any:
         return lasting_actor(
-            Shard, f"shard-{number}", number, self._settings, num_cpus=SHARD_CPUS, max_concurrency=MAX_CALLS
+            Shard,
+            f"shard-{number}",
+            number,
+            self._settings,
+            self._prepare,
+            num_cpus=SHARD_CPUS,
+            max_concurrency=MAX_CALLS,
         )
 
     async def _listen(self, number: int) -> None:

@@ -12,8 +12,8 @@ from fastapi.requests import HTTPConnection
 from monitor.errors import Forbidden, Unauthorized
 from monitor.events import Role
 from monitor.plugin import ADMIN, Access
+from monitor.rooms.workers import quickly
 from monitor.server.hub import Hub
-from monitor.server.workers import quickly
 from monitor.settings import Settings
 from monitor.store.tokens import Tokens
 from monitor.workspaces import within, workspace_of

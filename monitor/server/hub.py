@@ -18,12 +18,12 @@ from monitor.errors import BadInput, Forbidden, MonitorError, NotFound, TooLarge
 from monitor.events import Event, Role
 from monitor.parsing import parse_events, revalidate
 from monitor.plugin import ADMIN, Access
+from monitor.rooms.meetings import Batch, Fate, Meetings, News, T, Tell
+from monitor.rooms.rooms import Rooms
+from monitor.rooms.workers import quickly
 from monitor.server.admission import Admission
-from monitor.server.meetings import Batch, Fate, Meetings, News, T, Tell
 from monitor.server.metrics import Metrics
-from monitor.server.rooms import Rooms
 from monitor.server.viewer import Viewer
-from monitor.server.workers import quickly
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.toolkit import Toolkit

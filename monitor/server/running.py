@@ -12,16 +12,14 @@ from urllib.parse import quote, urlencode
 
 import uvicorn
 from fastapi import FastAPI
-from starlette.middleware import Middleware
 
 from monitor.errors import MonitorError
+from monitor.rooms.workers import import_slow_libraries
 from monitor.server.access import admin_token
 from monitor.server.app import create_app
 from monitor.server.hub import Hub
 from monitor.server.messages import MAX_MESSAGE_BYTES
-from monitor.server.routes import plugins
 from monitor.server.services import Services
-from monitor.server.workers import import_slow_libraries
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.store.database import sole_use
@@ -102,14 +100,10 @@ async def _alone(settings: Settings, store: Store, toolkit: Toolkit, stack: Asyn
 async def _as_gateway(settings: Settings, store: Store, toolkit: Toolkit, stack: AsyncExitStack) -> _Parts:
     if find_spec("ray") is None:
         raise MonitorError("A cluster needs the extra `cluster`: pip install '.[cluster]'")
-    from monitor.cluster.gateway import ToSteward, joined
-    from monitor.cluster.shards import Shards
+    from monitor.server.gateway import joined
 
-    steward = await stack.enter_async_context(joined(settings))
-    hub = Hub(settings, store, toolkit, Shards)
-    services = Services(hub)
-    routes = [route for router in (plugins.router, *services.routers) for route in router.routes]
-    return hub, create_app(hub, services, [Middleware(ToSteward, steward, routes)]), []
+    hub, app = await stack.enter_async_context(joined(settings, store, toolkit))
+    return hub, app, []
 
 
 async def _cancel(task: asyncio.Task[None]) -> None:

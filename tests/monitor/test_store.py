@@ -14,7 +14,7 @@ from monitor.errors import Busy
 from monitor.parsing import parse_events
 from monitor.plugin import Access
 from monitor.policy import Notice, Rule, Signal
-from monitor.server.durable import DurableMeeting
+from monitor.rooms.durable import DurableMeeting
 from monitor.store import Store, tables
 from monitor.store.backup import move
 from monitor.store.database import FILE_NAME, Database

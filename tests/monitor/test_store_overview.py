@@ -5,7 +5,7 @@ import pytest
 from monitor import Settings
 from monitor.analyzers.adherence import Adherence
 from monitor.parsing import parse_events
-from monitor.server.durable import DurableMeeting
+from monitor.rooms.durable import DurableMeeting
 from monitor.store import Store
 from monitor.store.overview import Scope
 from monitor.toolkit import Toolkit

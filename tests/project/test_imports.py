@@ -7,7 +7,9 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 LAYERS = [
     {"__main__", "__init__", "cli"},
-    {"server", "cluster", "doctor"},
+    {"server", "doctor"},
+    {"cluster"},
+    {"rooms"},
     {"cohort"},
     {"report"},
     {"store"},

@@ -2,8 +2,8 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from monitor.analyzer import Json
+from monitor.rooms.workers import quickly
 from monitor.server.access import Admin, Holder, TheHub
-from monitor.server.workers import quickly
 
 router = APIRouter(tags=["operations"])
 

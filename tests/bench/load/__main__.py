@@ -14,7 +14,7 @@ from monitor import Settings
 from monitor.cli.hosting import allow_all_sockets
 from monitor.engine import Engine
 from monitor.parsing import parse_events
-from monitor.server.summary import summary_of
+from monitor.rooms.summary import summary_of
 from monitor.store import Store
 from monitor.toolkit import Toolkit
 from tests.bench.common import arguments, bare_embedding_seconds, long_meeting, percentile, report

@@ -104,11 +104,11 @@ async def test_a_full_store_refuses_cleanly_and_recovers(hub):
 
 async def test_at_the_limit_of_meetings_a_quiet_one_makes_room(hub, monkeypatch):
     hub = Hub(Settings(limits={"meetings_in_memory": 1}), hub.store, hub.toolkit)
-    monkeypatch.setattr("monitor.server.rooms.EVICTED_AFTER_SECONDS", 3600)
+    monkeypatch.setattr("monitor.rooms.rooms.EVICTED_AFTER_SECONDS", 3600)
     await hub.submit("one", talk("work"))
     with pytest.raises(Busy, match="1 meetings in use"):
         await hub.submit("two", talk("work"))
-    monkeypatch.setattr("monitor.server.rooms.EVICTED_AFTER_SECONDS", 0)
+    monkeypatch.setattr("monitor.rooms.rooms.EVICTED_AFTER_SECONDS", 0)
     await hub.submit("two", talk("work"))
     assert len((await hub.result("one"))["utterances"]) == 1
 
@@ -145,7 +145,7 @@ async def test_a_link_can_neither_bring_a_meeting_back_nor_outgrow_an_id(hub):
 
 
 async def test_asking_for_meetings_that_do_not_exist_unloads_none(hub, monkeypatch):
-    monkeypatch.setattr("monitor.server.rooms.EVICTED_AFTER_SECONDS", 0)
+    monkeypatch.setattr("monitor.rooms.rooms.EVICTED_AFTER_SECONDS", 0)
     hub = Hub(Settings(limits={"meetings_in_memory": 1}), hub.store, hub.toolkit)
     await hub.submit("m", talk("work"))
     with pytest.raises(NotFound):

@@ -1,6 +1,8 @@
 """The one actor that runs what must run once: watchers, subscriptions, notifications, their routes, and retention."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 
 import httpx
 
@@ -8,7 +10,6 @@ from monitor.cluster.actors import fingerprint
 from monitor.cluster.shards import Shards
 from monitor.server.app import create_app
 from monitor.server.hub import Hub
-from monitor.server.logs import log_as_json
 from monitor.server.services import Services
 from monitor.settings import Settings
 from monitor.store import Store
@@ -20,12 +21,12 @@ Headers = list[tuple[bytes, bytes]]
 
 
 class Steward:
-    def __init__(self, settings: Settings) -> None:
-        log_as_json(settings.log_level)
+    def __init__(self, settings: Settings, prepare: Callable[[], None]) -> None:
+        prepare()
         self._fingerprint = fingerprint(settings)
         store = Store(settings.store)
         store.claim(NAME)
-        hub = Hub(settings, store, Toolkit(settings), Shards)
+        hub = Hub(settings, store, Toolkit(settings), partial(Shards, prepare=prepare))
         services = Services(hub)
         assert isinstance(hub.meetings, Shards)
         hub.meetings.follows_all = services.has_sinks

@@ -10,9 +10,9 @@ from typing import Any
 from monitor.engine import Engine
 from monitor.errors import MonitorError, NotFound
 from monitor.events import Tick
-from monitor.server.durable import DurableMeeting
-from monitor.server.meetings import Batch, T, Tell
-from monitor.server.workers import quickly, work
+from monitor.rooms.durable import DurableMeeting
+from monitor.rooms.meetings import Batch, T, Tell
+from monitor.rooms.workers import quickly, work
 from monitor.update import Update
 
 RETRY_SECONDS = 5

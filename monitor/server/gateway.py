@@ -1,22 +1,33 @@
 """What makes a server one of a cluster's gateways, which keep nothing of their own."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import FastAPI, Request, Response
+from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from monitor.backoff import patiently
-from monitor.cluster import steward
 from monitor.cluster.actors import connected, fingerprint, lasting_actor, own_errors
 from monitor.cluster.pool import Pool
+from monitor.cluster.shards import Shards
 from monitor.errors import MonitorError
 from monitor.pooling import use_pools
+from monitor.server import steward
+from monitor.server.app import create_app
+from monitor.server.hub import Hub
+from monitor.server.logs import log_as_json
 from monitor.server.messages import read_body, refusal
+from monitor.server.routes import plugins
+from monitor.server.services import Services
 from monitor.settings import Settings
+from monitor.store import Store
+from monitor.toolkit import Toolkit
 
 STEWARD_CPUS = 0.01  # more than none, which keeps it off the nodes that only run a gateway
 RETRY_SECONDS = 1
@@ -25,18 +36,27 @@ CHECKED_HERE = (b"host", b"origin")
 
 
 @asynccontextmanager
-async def joined(settings: Settings) -> AsyncIterator[Any]:
-    """Yields the steward."""
+async def joined(settings: Settings, store: Store, toolkit: Toolkit) -> AsyncIterator[tuple[Hub, FastAPI]]:
     assert settings.ray
+    prepare = partial(_prepare_actor, settings.log_level, gc.get_threshold())
     with connected(settings.ray):
-        actor = lasting_actor(steward.Steward, steward.NAME, settings, num_cpus=STEWARD_CPUS)
+        actor = lasting_actor(steward.Steward, steward.NAME, settings, prepare, num_cpus=STEWARD_CPUS)
         if await _fingerprint_of(actor) != fingerprint(settings):
             raise MonitorError("This cluster runs another release or other settings. To change them, restart Ray.")
         use_pools(Pool)
         try:
-            yield actor
+            hub = Hub(settings, store, toolkit, partial(Shards, prepare=prepare))
+            services = Services(hub)
+            routes = [route for router in (plugins.router, *services.routers) for route in router.routes]
+            yield hub, create_app(hub, services, [Middleware(ToSteward, actor, routes)])
         finally:
             use_pools(None)
+
+
+def _prepare_actor(log_level: str, gc_thresholds: tuple[int, ...]) -> None:
+    """Ray starts an actor's process, so it lacks what the command has set for the gateway's."""
+    log_as_json(log_level)
+    gc.set_threshold(*gc_thresholds)
 
 
 async def _fingerprint_of(actor: Any) -> object:

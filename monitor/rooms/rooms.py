@@ -9,10 +9,10 @@ from monitor.backoff import patiently
 from monitor.engine import Engine
 from monitor.errors import Busy
 from monitor.events import Role
-from monitor.server.durable import DurableMeeting
-from monitor.server.meetings import Batch, Fate, T, Tell
-from monitor.server.room import Room
-from monitor.server.workers import quickly, work
+from monitor.rooms.durable import DurableMeeting
+from monitor.rooms.meetings import Batch, Fate, T, Tell
+from monitor.rooms.room import Room
+from monitor.rooms.workers import quickly, work
 from monitor.settings import Settings
 from monitor.store import Store
 from monitor.toolkit import Toolkit

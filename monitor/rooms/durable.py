@@ -7,7 +7,7 @@ from functools import partial
 from monitor.engine import Engine
 from monitor.errors import TooLarge
 from monitor.events import Event, Utterance
-from monitor.server.summary import summary_of
+from monitor.rooms.summary import summary_of
 from monitor.store import Store
 from monitor.store.store import Stored
 from monitor.toolkit import Toolkit
