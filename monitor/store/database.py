@@ -3,13 +3,26 @@
 import secrets
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import Any
 
 import orjson
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, create_engine, delete, event, func, insert, make_url, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Executable,
+    bindparam,
+    create_engine,
+    delete,
+    event,
+    func,
+    insert,
+    make_url,
+    select,
+)
 from sqlalchemy.exc import ArgumentError, DatabaseError, DataError, IntegrityError, OperationalError
 
 from monitor.errors import BadInput, Busy, MonitorError
@@ -24,6 +37,14 @@ PRAGMAS = (
 )
 PURGE_WAIT_MS, WRITE_WAIT_MS = 20, 5000
 ADVISORY_LOCK = 0x6D6D6F6E
+TAKEN_OVER = "another worker has taken over; send again shortly"
+HOLDS_LEASE = (
+    select(tables.leases.c.name)
+    .filter_by(name=bindparam("lease"), holder=bindparam("holder"))
+    .with_for_update(read=True)
+    .exists()
+)
+"""The row stays locked until the commit, so a new holder starts only after this write or instead of it."""
 
 Location = Path | str
 """A data folder, or a PostgreSQL URL."""
@@ -64,11 +85,10 @@ class Database:
             )
         except ImportError as error:
             raise MonitorError("PostgreSQL needs the extra `cluster`: pip install '.[cluster]'") from error
-        if self.is_sqlite:
-            event.listen(self._engine, "connect", _prepare)
+        event.listen(self._engine, "connect", _prepare_sqlite if self.is_sqlite else _prepare_postgresql)
         # SQLite makes a second writer poll with sleeps; a lock hands over at once.
         self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
-        self._lease: tuple[str, str] | None = None
+        self._lease: dict[str, str] = {}
         self.last_write_failed = False
         self.owes_purge = self.is_sqlite  # the last run may have been killed before one
         try:
@@ -80,22 +100,26 @@ class Database:
     def reading(self) -> Iterator[Connection]:
         """All that is read in the block is of one moment."""
         with _refusing("read"), self._engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            connection.exec_driver_sql("BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        try:
-            with _refusing("written to"), self._writer, self._engine.begin() as connection:
-                if self.is_sqlite:
-                    connection.exec_driver_sql("BEGIN IMMEDIATE")
-                if self._lease:
-                    _check_lease(connection, *self._lease)
-                yield connection
-        except Busy:
-            self.last_write_failed = True
-            raise
-        self.last_write_failed = False
+        with self._connected_to_write() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+            if self._lease and not connection.scalar(select(HOLDS_LEASE), self._lease):
+                raise Busy(TAKEN_OVER)
+            yield connection
+
+    @property
+    def can_write_at_once(self) -> bool:
+        return not self.is_sqlite and bool(self._lease)
+
+    def write_at_once(self, statement: Executable, values: Mapping[str, object]) -> None:
+        """In one exchange with PostgreSQL. The statement must change rows if `HOLDS_LEASE`, and none if not."""
+        with self._connected_to_write() as connection:
+            if connection.scalar(statement, {**values, **self._lease}) is None:
+                raise Busy(TAKEN_OVER)
 
     def exclude_others(self, connection: Connection) -> None:
         """Until this transaction ends, others that call this wait. SQLite has one writer at a time anyway."""
@@ -108,7 +132,7 @@ class Database:
         with self.writing() as connection:
             connection.execute(delete(tables.leases).filter_by(name=name))
             connection.execute(insert(tables.leases), {"name": name, "holder": holder})
-        self._lease = name, holder
+        self._lease = {"lease": name, "holder": holder}
 
     def purge(self) -> None:
         """Empty SQLite's write-ahead log, which still holds what has just been deleted.
@@ -126,6 +150,16 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+    @contextmanager
+    def _connected_to_write(self) -> Iterator[Connection]:
+        try:
+            with _refusing("written to"), self._writer, self._engine.begin() as connection:
+                yield connection
+        except Busy:
+            self.last_write_failed = True
+            raise
+        self.last_write_failed = False
 
     def _migrate(self) -> None:
         from alembic import command
@@ -152,16 +186,14 @@ def _url(location: Location) -> URL:
     raise BadInput("database: must be a URL such as postgresql://user:password@host/name")
 
 
-def _prepare(connection: sqlite3.Connection, record: object) -> None:
+def _prepare_sqlite(connection: sqlite3.Connection, record: object) -> None:
     connection.isolation_level = None  # the driver's own transactions leave out reads and changes of schema
     for pragma in PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _check_lease(connection: Connection, name: str, holder: str) -> None:
-    # The row stays locked until the commit, so a new holder starts only after this write or instead of it.
-    if connection.scalar(select(tables.leases.c.holder).filter_by(name=name).with_for_update(read=True)) != holder:
-        raise Busy("another worker has taken over; send again shortly")
+def _prepare_postgresql(connection: Any, record: object) -> None:
+    connection.autocommit = True  # we begin transactions ourselves, and a lone statement needs none
 
 
 @contextmanager

@@ -42,11 +42,13 @@ class Overview:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def meetings(self, scope: Scope, limit: int, ended: bool | None = None) -> list[Json]:
+    def meetings(
+        self, scope: Scope, limit: int | None = None, ended: bool | None = None, offset: int = 0
+    ) -> list[Json]:
         """Summaries, the most recently changed first."""
         query = select(_MEETINGS.id, _MEETINGS.created, _MEETINGS.updated, _MEETINGS.summary)
         query = query if ended is None else query.filter_by(ended=ended)
-        rows = self._rows(query.order_by(_MEETINGS.updated.desc()).limit(limit), scope)
+        rows = self._rows(query.order_by(_MEETINGS.updated.desc()).limit(limit).offset(offset), scope)
         return [row.pop("summary") | row for row in rows]
 
     def seq(self, meeting: str) -> int:

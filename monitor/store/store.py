@@ -18,8 +18,9 @@ from monitor.errors import MonitorError, NotFound
 from monitor.events import Delete, Event, Utterance
 from monitor.parsing import dump_event, installed_vocabulary
 from monitor.store import tables
+from monitor.store.append import APPEND, append_values
 from monitor.store.database import Database, Location
-from monitor.store.overview import Overview
+from monitor.store.overview import Overview, Scope
 from monitor.store.placements import Placements
 from monitor.store.tokens import Tokens
 from monitor.transcript import Record, anchor_without
@@ -104,6 +105,11 @@ class Store:
             "due": due,
         }
         deleted = [record.event.id for record in change.records if isinstance(record.event, Delete)]
+        events = [_event_row(meeting, record) for record in change.records]
+        only_appends = bookmark.seq > 1 and not (deleted or change.alerts) and change.memories is None
+        if only_appends and len(events) == 1 and self._database.can_write_at_once:
+            self._database.write_at_once(APPEND, append_values(row | events[0]))
+            return
         with self._database.writing() as connection:
             if bookmark.seq == 1:
                 connection.execute(
@@ -111,8 +117,8 @@ class Store:
                 )
             else:
                 connection.execute(_UPDATE_MEETING, {"meeting": meeting, **row})
-            if change.records:
-                connection.execute(_INSERT_EVENTS, [_event_row(meeting, record) for record in change.records])
+            if events:
+                connection.execute(_INSERT_EVENTS, events)
             texts = [text for id in deleted for text in _erase(connection, meeting, id)]
             if texts and summary["kind"] == "forum":
                 _erase_from_anchors(connection, meeting, texts)
@@ -148,13 +154,8 @@ class Store:
             return [record.event for record in stored.records]
         raise NotFound(f"there is no meeting {meeting}")
 
-    def meetings(self, limit: int | None = None, offset: int = 0, workspace: str | None = None) -> list[Json]:
-        """Summaries, the most recently changed first: all, or one workspace's."""
-        query = select(tables.meetings).order_by(tables.meetings.c.updated.desc()).limit(limit).offset(offset)
-        query = query.filter_by(workspace=workspace) if workspace else query
-        with self._database.reading() as connection:
-            rows = connection.execute(query).all()
-        return [{"id": row.id, "created": row.created, "updated": row.updated, **row.summary} for row in rows]
+    def meetings(self, workspace: str | None = None) -> list[Json]:
+        return self.overview.meetings(Scope(workspace))
 
     def alerts_after(self, position: int, limit: int) -> list[FiledAlert]:
         alerts = tables.alerts.c

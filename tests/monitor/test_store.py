@@ -1,12 +1,15 @@
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select
+from sqlalchemy.event import listen
 
 from monitor import MonitorError
 from monitor.analyzer import Finding
@@ -21,6 +24,7 @@ from monitor.store.database import FILE_NAME, Database
 from monitor.store.overview import Scope
 from monitor.toolkit import Toolkit
 from tests.monitor.toys import NO_MODEL, Pets, talk, toy_meeting
+from tests.support import eventually
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -35,6 +39,7 @@ def store(location):
 
 
 only_sqlite = pytest.mark.parametrize("location", ["sqlite"], indirect=True)
+only_postgresql = pytest.mark.parametrize("location", ["postgresql"], indirect=True)
 
 
 def load(store, id="m", analyzer=Pets):
@@ -196,16 +201,50 @@ def test_any_text_is_kept_as_it_is(store):
     assert store.events("m")[-1].text == store.events("m")[-1].mine == text
 
 
-def test_a_writer_that_has_been_replaced_cannot_write(store, location):
+@pytest.mark.parametrize("texts", [["stale"], ["stale", "stale"]], ids=["one event", "several"])
+def test_a_writer_that_has_been_replaced_cannot_write(store, location, texts):
     store.claim("shard")
     stale = load(store)
     accept(stale, *talk("work"))
     with closing(Store(location)) as successor:
         successor.claim("shard")
         with pytest.raises(Busy, match="taken over"):
-            accept(stale, *talk("stale", first=1))
+            accept(stale, *talk(*texts, first=1))
+        assert successor.overview.seq("m") == 1
         accept(load(successor), *talk("fresh", first=1))
         assert [row["text"] for row in result(load(successor))["utterances"]] == ["work", "fresh"]
+
+
+@only_postgresql
+def test_a_write_that_meets_a_takeover_waits_for_it_and_fails(store, location):
+    store.claim("shard")
+    stale = load(store)
+    accept(stale, *talk("work"))
+    with ThreadPoolExecutor() as pool, psycopg.connect(location) as successor:
+        successor.execute("DELETE FROM leases")
+        writing = pool.submit(accept, stale, *talk("stale", first=1))
+        eventually(lambda: writing.done() or successor.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount)
+        successor.commit()
+        with pytest.raises(Busy, match="taken over"):
+            writing.result()
+
+
+@only_postgresql
+def test_one_event_is_stored_in_one_statement_and_as_a_transaction_would(store, location):
+    statements, events = [], [*talk("work", "nul \0"), {"id": "untimed", "text": "more"}]
+    with closing(Store(location)) as holder:
+        holder.claim("shard")
+        plain, quick = load(store, "plain"), load(holder, "quick")
+        for meeting in (plain, quick):
+            accept(meeting, {"type": "meeting"})
+        listen(holder._database._engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+        for one in events:
+            for meeting in (plain, quick):
+                meeting.accept(parse_events([one]), live=False)
+    assert len(statements) == len(events)
+    plain, quick = store.load("plain"), store.load("quick")
+    assert (quick.records, quick.bookmark) == (plain.records, plain.bookmark)
+    assert [row["utterances"] for row in store.overview.meetings(Scope(None))] == [3, 3]
 
 
 @only_sqlite

@@ -7,6 +7,7 @@ from monitor.analyzer import Json
 from monitor.server.access import Admin, Anyone, Manager, TheHub
 from monitor.server.messages import json_response, read_body, take_message
 from monitor.server.openapi import EVENTS_BODY
+from monitor.store.overview import Scope
 
 router = APIRouter(prefix="/api/meetings", tags=["meetings"])
 
@@ -19,7 +20,8 @@ async def list_meetings(
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> Response:
     """Summaries of the meetings, the most recently changed first."""
-    return json_response(await asyncio.to_thread(hub.store.meetings, limit, offset, access.workspace))
+    listed = await asyncio.to_thread(hub.store.overview.meetings, Scope(access.workspace), limit, offset=offset)
+    return json_response(listed)
 
 
 @router.post("/{meeting}/events", openapi_extra=EVENTS_BODY)

@@ -12,6 +12,7 @@ from monitor.server.admission import MAX_WAITING_A_MEETING
 from monitor.server.hub import Hub
 from monitor.server.viewer import MAX_QUEUED
 from monitor.store import Store
+from monitor.store.overview import Scope
 from monitor.toolkit import Toolkit
 from tests.monitor.toys import NO_MODEL, Pets, Timer, talk, toy_meeting
 from tests.support import eventually
@@ -132,7 +133,7 @@ async def test_retention_deletes_only_old_meetings_and_only_when_set(hub, monkey
     expiring = asyncio.create_task(hub.keep_expiring())
     await asyncio.to_thread(eventually, lambda: hub.store.count() == 1)
     expiring.cancel()
-    assert [meeting["id"] for meeting in hub.store.meetings()] == ["new"]
+    assert [meeting["id"] for meeting in hub.store.overview.meetings(Scope(None))] == ["new"]
 
 
 async def test_a_link_can_neither_bring_a_meeting_back_nor_outgrow_an_id(hub):
