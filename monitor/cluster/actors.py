@@ -18,6 +18,7 @@ from monitor.settings import Settings
 
 CONNECT_SECONDS = 10
 NAMESPACE = "meeting-monitor"
+RESTARTING = "a worker is restarting; send again shortly, with the same ids"
 GATEWAY_SETTINGS = {"host", "port", "data", "ray", "tls_certificate", "tls_key", "allowed_hosts", "log_level"}
 
 
@@ -62,7 +63,7 @@ def own_errors() -> Iterator[None]:
     except RayTaskError as error:
         raise error.cause from None
     except RayError as error:
-        raise Busy("a worker is restarting; send again shortly, with the same ids") from error
+        raise Busy(RESTARTING) from error
 
 
 def fingerprint(settings: Settings) -> str:

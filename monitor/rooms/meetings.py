@@ -27,7 +27,20 @@ class Fate(Enum):
     """Some of the meeting's updates may not have been told."""
 
 
-News = Update | Fate | str
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """What an update adds to the metrics. However many hubs are told of the update, one is told of this."""
+
+    alert_kinds: list[str]
+    failed_analyzers: list[str]
+
+    @classmethod
+    def of(cls, update: Update) -> "Tally | None":
+        failed = [name for name, state in update.analyzers.items() if state["status"] == "failed"]
+        return cls([alert.kind for alert in update.alerts], failed) if update.alerts or failed else None
+
+
+News = Update | Tally | Fate | str
 """A string is a passing status, ready for viewers."""
 Tell = Callable[[str, News], None]
 

@@ -11,7 +11,7 @@ from monitor.engine import Engine
 from monitor.errors import MonitorError, NotFound
 from monitor.events import Tick
 from monitor.rooms.durable import DurableMeeting
-from monitor.rooms.meetings import Batch, T, Tell
+from monitor.rooms.meetings import Batch, T, Tally, Tell
 from monitor.rooms.workers import quickly, work
 from monitor.update import Update
 
@@ -106,6 +106,8 @@ class Room:
         update = await work(meeting.size_of(batch.events), lambda: meeting.accept(batch.events, batch.live))
         if update.is_news:
             self._tell(self.id, update)
+        if tally := Tally.of(update):
+            self._tell(self.id, tally)
         return update
 
     @asynccontextmanager

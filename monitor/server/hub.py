@@ -18,7 +18,7 @@ from monitor.errors import BadInput, Forbidden, MonitorError, NotFound, TooLarge
 from monitor.events import Event, Role
 from monitor.parsing import parse_events, revalidate
 from monitor.plugin import ADMIN, Access
-from monitor.rooms.meetings import Batch, Fate, Meetings, News, T, Tell
+from monitor.rooms.meetings import Batch, Fate, Meetings, News, T, Tally, Tell
 from monitor.rooms.rooms import Rooms
 from monitor.rooms.workers import quickly
 from monitor.server.admission import Admission
@@ -55,7 +55,7 @@ class Hub:
         self.metrics = Metrics()
         self.metrics.queue_depth.set_function(lambda: self.admission.messages.now)
         self.metrics.meetings.set_function(self.meetings.count_loaded)
-        self.listeners: list[Callable[[str, Update], None]] = [self.metrics.count_update]
+        self.listeners: list[Callable[[str, Update], None]] = []
         self.deletion_listeners: list[Callable[[str], None]] = []
         self.problems: dict[str, str | None] = {}
         self._viewers: defaultdict[str, set[Viewer]] = defaultdict(set)
@@ -185,6 +185,8 @@ class Hub:
                 viewer.push(texts[viewer.access.role], (news.after, news.seq))
             for listener in self.listeners:
                 listener(meeting, news)
+        elif isinstance(news, Tally):
+            self.metrics.count_tally(news)
         elif news is Fate.DELETED:
             for viewer in viewers:
                 viewer.close("The meeting was deleted.")

@@ -3,7 +3,7 @@
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from monitor.errors import MonitorError
-from monitor.update import Update
+from monitor.rooms.meetings import Tally
 
 PREFIX = "meeting_monitor"
 LAG_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60)
@@ -34,9 +34,8 @@ class Metrics:
     def count_refusal(self, error: MonitorError) -> None:
         self._refusals.labels(error.status).inc()
 
-    def count_update(self, meeting: str, update: Update) -> None:
-        for alert in update.alerts:
-            self._alerts.labels(alert.kind).inc()
-        for name, state in update.analyzers.items():
-            if state["status"] == "failed":
-                self.failures.labels(name).inc()
+    def count_tally(self, tally: Tally) -> None:
+        for kind in tally.alert_kinds:
+            self._alerts.labels(kind).inc()
+        for name in tally.failed_analyzers:
+            self.failures.labels(name).inc()

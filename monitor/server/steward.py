@@ -7,6 +7,7 @@ from functools import partial
 import httpx
 
 from monitor.cluster.actors import fingerprint
+from monitor.cluster.messages import Caller
 from monitor.cluster.shards import Shards
 from monitor.server.app import create_app
 from monitor.server.hub import Hub
@@ -29,7 +30,7 @@ class Steward:
         hub = Hub(settings, store, Toolkit(settings), partial(Shards, prepare=prepare))
         services = Services(hub)
         assert isinstance(hub.meetings, Shards)
-        hub.meetings.follows_all = services.has_sinks
+        hub.meetings.caller = Caller(follows_all=services.has_sinks, serves_metrics=False)
         self._http = httpx.ASGITransport(create_app(hub, services))
         jobs = (hub.meetings.keep_house(), hub.keep_checking_tokens(), hub.keep_expiring(), *services.jobs())
         self._tasks = [asyncio.ensure_future(job) for job in jobs]

@@ -11,7 +11,9 @@ import psutil
 from tests.cluster.network import check_own_network
 from tests.support import Server
 
-NODE = {"object_store_memory": 100 * 2**20, "include_dashboard": False, "node_ip_address": "127.0.0.1"}
+AS_DEPLOYED = {"include_dashboard": False, "no_monitor": True, "include_log_monitor": False}
+"""The parts of Ray that deploy/cluster/start-node.sh leaves out."""
+NODE = {"object_store_memory": 100 * 2**20, "node_ip_address": "127.0.0.1", **AS_DEPLOYED}
 
 
 class Nodes:

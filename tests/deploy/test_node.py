@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from monitor.cluster.line import PORTS
 from tests.deploy.stack import DEPLOY, copy_changed
 
 NODE = {"MEETING_MONITOR_RAY": "10.0.0.1:6379", "NODE_ADDRESS": "10.0.0.1", "RAY_AUTH_TOKEN": "chosen"}
@@ -23,10 +24,10 @@ def test_only_the_node_that_is_named_becomes_the_head(start_node):
     assert "--address 10.0.0.1:6379" in worker and "--head" not in worker and "--num-cpus" not in worker
 
 
-def test_the_firewall_covers_every_port_that_is_given(start_node):
+def test_the_firewall_covers_rays_ports_and_the_shards(start_node):
     low, high = map(int, re.search(r"(\d+)-(\d+).* drop", (DEPLOY / "cluster/firewall.sh").read_text()).groups())
     ports = [int(port) for port in re.findall(r"-port (\d+)", start_node().stdout)]
-    assert low <= min(ports) < max(ports) <= high
+    assert low <= min(ports) < max(ports) < min(PORTS) < max(PORTS) <= high
 
 
 @pytest.mark.parametrize("name", NODE)
