@@ -64,7 +64,7 @@ def describe(result: Json) -> Iterator[str]:
             yield f"  Not judged for {name}: {state['reason']}"
     for alert in result["alerts"]:
         yield f"  {alert['kind']}: {alert['message']}"
-        if post := posts.get(alert["utterance"]):
+        if post := posts.get(alert["evidence"][0] if alert["evidence"] else alert["utterance"]):
             yield f"    {post['speaker'] or 'Someone'}: {shorten(post['text'], EXCERPT_CHARACTERS, placeholder='…')}"
             yield f"    {post.get('url') or info['url'] or ''}".rstrip()
     yield ""

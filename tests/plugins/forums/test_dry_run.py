@@ -25,7 +25,8 @@ def test_it_shows_what_would_have_been_flagged_and_keeps_nothing(tmp_path, forum
 
     calm, astray, total = done.stdout.strip().split("\n\n")
     assert calm == "Dense sourdough (posts: 4, alerts: 0)"
-    assert "  drift: " in astray and f"{forum.url}/t/3/" in astray
+    assert "  drift: " in astray
+    assert "Did anyone watch the football" in astray and astray.endswith(f"{forum.url}/t/3/5")
     assert total.startswith("Flagged threads: 1 of 2.")
     assert done.returncode == 1 and "/t/404: the topic has been deleted" in done.stderr
     assert not list(tmp_path.iterdir())
