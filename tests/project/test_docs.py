@@ -1,10 +1,9 @@
-"""The manual's examples. Those of client.md and plugins.md need more, and run in their own tests."""
+"""The manual's examples. Shell commands and the programs of client.md and plugins.md run in tests of their own."""
 
 import json
 import re
 import shlex
 import tomllib
-from pathlib import Path
 
 import pytest
 from typer.main import get_command
@@ -12,21 +11,12 @@ from typer.main import get_command
 from monitor import Meeting, Settings, registry
 from monitor.cli import build_app
 from monitor.script import read_script
-
-ROOT = Path(__file__).parents[2]
-PAGES = {
-    str(path.relative_to(ROOT)): path.read_text(encoding="utf-8")
-    for path in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))
-}
+from tests.project.manual import PAGES, ROOT, blocks
 
 
 def examples(*languages, starting=""):
-    return [
-        pytest.param(code, id=page)
-        for page, text in sorted(PAGES.items())
-        for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-        if language in languages and re.match(starting, code)
-    ]
+    found = [(page, code) for page in PAGES for code in blocks(page, *languages)]
+    return [pytest.param(code, id=page) for page, code in found if re.match(starting, code)]
 
 
 @pytest.mark.parametrize("code", examples("python", starting="from monitor import Meeting"))
@@ -57,7 +47,7 @@ def test_script_examples_are_read(code):
 @pytest.mark.parametrize("code", examples("sh", starting=r"(?sm).*^meeting-monitor "))
 def test_commands_and_their_flags_exist(code):
     commands = get_command(build_app()).commands
-    for line in re.findall(r"^meeting-monitor ([^|>\n]*)", code.replace("\\\n", " "), re.MULTILINE):
+    for line in re.findall(r"(?:^|\| )meeting-monitor ([^|>\n]*)", code.replace("\\\n", " "), re.MULTILINE):
         name, *words = shlex.split(line, comments=True)
         flags = {flag for parameter in commands[name].params for flag in (*parameter.opts, *parameter.secondary_opts)}
         assert {word.partition("=")[0] for word in words if word.startswith("--")} <= flags
