@@ -1,7 +1,8 @@
 // Shows the page that the address names: #meeting=ID&page=NAME. Each module of pages/ exports `show`.
-import { api, keepToken, useToken } from "./lib/api.js";
+import { api, isPassing, keepToken, useToken } from "./lib/api.js";
 import { watchConnection } from "./lib/connection.js";
-import { fill, h, toast } from "./lib/dom.js";
+import { toast } from "./lib/controls.js";
+import { fill, h } from "./lib/dom.js";
 import { address } from "./lib/links.js";
 import { preferencesView } from "./views/preferences.js";
 import { showSignIn } from "./views/sign-in.js";
@@ -52,7 +53,7 @@ function takeToken(params) {
 }
 
 function load(name) {
-  const missing = () => Promise.reject(new Error("There is no such page."));
+  const missing = () => Promise.reject(new Error("There is no such page, or it did not load. Reload to try again."));
   return /^[a-z-]+$/.test(name) ? import(`./pages/${name}.js`).catch(missing) : missing();
 }
 
@@ -81,7 +82,7 @@ function showFailure(root, error, signal) {
       way,
     ),
   );
-  if (error.status === 0) setTimeout(() => leaving.signal === signal && route(), RETRY_MS);
+  if (isPassing(error)) setTimeout(() => leaving.signal === signal && route(), RETRY_MS);
 }
 
 // A refused request in any click handler ends here, so that the user reads why.

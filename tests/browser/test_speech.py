@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.plugins.speech.support import BUDGET, MAN, WOMAN, Pulse, listening, save, spoken
+from tests.plugins.speech.support import BUDGET, MAN, WOMAN, Pulse, listening, save, silence, spoken
 from tests.support import Server
 
 _FOLDER = tempfile.TemporaryDirectory()
@@ -29,6 +29,11 @@ OFF_TOPIC = [
     "My sister plays the piano, and she loves to watch old movies.",
     "Last winter we went skiing in the mountains with my grandparents.",
 ]
+BREAK_AUDIO = """() => {
+  const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+  navigator.mediaDevices.getUserMedia = async (wanted) => (window.media = await open(wanted));
+  AudioWorklet.prototype.addModule = () => Promise.reject(new Error("It did not load."));
+}"""
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -81,3 +86,43 @@ def test_a_refused_microphone_says_what_to_do(open_page, server, meeting_id):
     page = open_page(server.page_url(meeting=meeting_id, page="speak"), permissions=[])
     page.get_by_role("button", name="Turn the microphone on").click()
     expect(page.get_by_text("Allow it beside the address bar")).to_be_visible()
+
+
+def test_a_microphone_that_fails_to_start_is_let_go(open_page, server, meeting_id):
+    server.send(meeting_id, {"type": "meeting"})
+    page = open_page(server.page_url(meeting=meeting_id, page="speak"), permissions=["microphone"])
+    page.evaluate(BREAK_AUDIO)
+    page.get_by_role("button", name="Turn the microphone on").click()
+    expect(page.get_by_text("The microphone could not be started")).to_be_visible()
+    assert page.evaluate("media.active") is False
+
+
+def test_a_recording_is_uploaded_and_another_page_shows_its_progress(open_page, server, meeting_id, tmp_path):
+    def relay_until_the_upload(socket):
+        """Keeps the other page where it is while the recording is read, however fast that is."""
+        passes = lambda message: '"after":0,' in message or '"stage":"reading"' in message  # noqa: E731
+        socket.connect_to_server().on_message(lambda message: passes(message) and socket.send(message))
+
+    seq = server.send(meeting_id, {"type": "meeting", "agenda": AGENDA.split("; ")})["seq"]
+    page, other = open_page(server.page_url(meeting=meeting_id)), open_page(f"{server.url}/healthz")
+    other.route_web_socket("**/ws/**", relay_until_the_upload)
+    other.route("**/pulse", lambda route: route.fulfill(json={"seq": seq, "waiting": 0}))
+    other.goto(server.page_url(meeting=meeting_id))
+    expect(other.get_by_role("region", name="Sources")).to_be_visible()
+
+    talk = silence(1) + spoken(BUDGET) + spoken(OFF_TOPIC[0], WOMAN)
+    page.get_by_label("Upload a file").set_input_files(save(tmp_path / "Call.m4a", talk, "aac", 48_000, "stereo"))
+    expect(other.get_by_text("Reading the file")).to_be_visible()
+    expect(other.get_by_role("region", name="Sources")).to_be_hidden()
+    expect(page.locator(".turns li p")).to_contain_text(["budget for next year", "on Saturday night"])
+    expect(page.get_by_role("status").first).to_have_text("Ended")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Call.m4a")
+    expect(page.get_by_text(" the file")).to_be_hidden()
+
+
+def test_a_silent_recording_says_so_and_another_can_be_chosen(open_page, server, meeting_id, tmp_path):
+    server.send(meeting_id, {"type": "meeting"})
+    page = open_page(server.page_url(meeting=meeting_id))
+    page.get_by_label("Upload a file").set_input_files(save(tmp_path / "quiet.wav", silence(2)))
+    expect(page.get_by_text("quiet.wav: no speech was heard in the recording")).to_be_visible()
+    expect(page.get_by_text("Upload a file")).to_be_visible()

@@ -1,6 +1,6 @@
 // Tells people who are not looking: through the screen reader and, if they have asked for it, on the desktop.
+import { alertKey, alertName } from "./alerts.js";
 import { h } from "./dom.js";
-import { alertName } from "./format.js";
 
 const MOST_AT_ONCE = 3;
 const KEPT_MS = 10_000;
@@ -30,10 +30,9 @@ export function say(text) {
 export function alertAnnouncer() {
   let known;
   return (entries) => {
-    const keyOf = ({ meeting, alert }) => `${meeting} ${alert.id}`;
-    const fresh = known ? entries.filter((entry) => !known.has(keyOf(entry))) : [];
-    known = new Set(entries.map(keyOf));
-    for (const entry of fresh.slice(0, MOST_AT_ONCE)) announce(entry, keyOf(entry));
+    const fresh = known ? entries.filter((entry) => !known.has(alertKey(entry))) : [];
+    known = new Set(entries.map(alertKey));
+    for (const entry of fresh.slice(0, MOST_AT_ONCE)) announce(entry, alertKey(entry));
   };
 }
 

@@ -1,7 +1,8 @@
 // plotly.js, loaded on first use and styled like the page.
 import { h } from "./dom.js";
-import { isDark } from "./theme.js";
+import { color } from "./theme.js";
 
+const drawn = new Set();
 let loading;
 
 function plotly() {
@@ -20,12 +21,6 @@ export function escapeLabel(text) {
   return String(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll("%", "&#37;");
 }
 
-/** The present value of a colour of base.css, such as "accent" or "speaker-0". */
-export function color(name) {
-  const lightAndDark = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).match(/#\w+/g);
-  return lightAndDark[isDark() ? 1 : 0];
-}
-
 /** Draws or redraws. Resolves to the element, whose `on` then takes plotly's events. */
 export async function plot(element, traces, layout = {}) {
   const axis = { gridcolor: color("line"), zeroline: false, fixedrange: true, automargin: true };
@@ -41,5 +36,17 @@ export async function plot(element, traces, layout = {}) {
     yaxis: { ...axis, ...layout.yaxis },
   };
   element.style.minHeight = `${themed.height}px`; // so that the page does not jump when plotly has loaded
-  return (await plotly()).react(element, traces, themed, { displayModeBar: false, responsive: true });
+  const library = await plotly();
+  releaseRemoved(library);
+  drawn.add(element);
+  return library.react(element, traces, themed, { displayModeBar: false, responsive: true });
+}
+
+/** Until it is purged, a chart listens to the window, and so keeps its whole page and meeting in memory. */
+function releaseRemoved(library) {
+  for (const element of drawn) {
+    if (element.isConnected) continue;
+    library.purge(element);
+    drawn.delete(element);
+  }
 }

@@ -1,6 +1,6 @@
 // The state of the connection and its lag, in the corner of every page.
 import { say } from "./announce.js";
-import { api } from "./api.js";
+import { api, isPassing } from "./api.js";
 
 const BEAT_MS = 5000;
 const PATIENCE_MS = 15_000;
@@ -29,11 +29,6 @@ export async function timed(path, signal) {
   const began = performance.now();
   const answer = await api(path, { signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]) });
   return [answer, performance.now() - began];
-}
-
-/** A failure that passes by itself, as opposed to a refusal. */
-export function isPassing(error) {
-  return error.status === 0 || error.status >= 500 || error.name === "TimeoutError";
 }
 
 /** Waits so long, or until the network or the page comes back, or the event `wake` is sent. */

@@ -1,6 +1,6 @@
 // One meeting's updates, over a websocket that resumes where it stopped.
-import { meetingPath, openSocket } from "./api.js";
-import { isPassing, pause, showConnection, timed } from "./connection.js";
+import { isPassing, meetingPath, openSocket } from "./api.js";
+import { pause, showConnection, timed } from "./connection.js";
 
 const CLOSED_FOR_GOOD = 4410;
 const BEAT_MS = 4000;
@@ -31,7 +31,7 @@ export class Feed {
   #connect() {
     this.#drop();
     if (this.#isOver) return;
-    const socket = openSocket(`ws/meetings/${encodeURIComponent(this.id)}?after=${this.seq}`);
+    const socket = openSocket(this.id, `?after=${this.seq}`);
     this.#socket = socket;
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = ({ code, reason }) => {

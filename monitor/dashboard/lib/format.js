@@ -20,19 +20,17 @@ export function label(name) {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
 
-export const KINDS = { meeting: "Meeting", coaching: "Coaching call", forum: "Forum thread" };
-const ALERT_NAMES = {
-  drift: "Off topic",
-  overload: "Too much at once",
-  dominance: "One voice dominates",
-  pace: "Speaking fast",
-  silence: "Someone is quiet",
-  overrun: "Over time",
-};
-
-export function alertName(kind) {
-  return ALERT_NAMES[kind] ?? label(kind);
+export function shortened(text, most = 14) {
+  const letters = [...text];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
+
+/** The different names in "Ana, Ben, Cy". */
+export function namesIn(text) {
+  return [...new Set(text.split(",").map((name) => name.trim()))].filter(Boolean);
+}
+
+export const KINDS = { meeting: "Meeting", coaching: "Coaching call", forum: "Forum thread" };
 
 export function utteranceCount(number, kind) {
   return count(number, kind === "forum" ? "post" : "utterance");

@@ -1,6 +1,7 @@
 // Addresses within the dashboard, and links for other people.
 import { api, meetingPath, query } from "./api.js";
-import { button, h, toast } from "./dom.js";
+import { button, toast } from "./controls.js";
+import { h } from "./dom.js";
 
 /** address({meeting: id, page: "vote"}) */
 export function address(fields = {}) {

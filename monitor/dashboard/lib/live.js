@@ -1,8 +1,8 @@
 // A meeting's state in the browser.
 import { api, meetingPath } from "./api.js";
 import { Feed } from "./feed.js";
+import { speakerColor } from "./theme.js";
 
-export const SPEAKER_COLORS = 10;
 const inOrder = (one, other) => one.place[0] - other.place[0] || one.place[1] - other.place[1];
 
 export class LiveMeeting {
@@ -22,7 +22,8 @@ export class LiveMeeting {
   past = null;
   #present = { readings: {}, analyzers: {} };
   #feed;
-  #listeners = [];
+  /** Unlike a loop over listeners, it lets the others run when one throws. */
+  #news = new EventTarget();
   #changes = new Set();
   #speakers = new Map();
 
@@ -48,6 +49,11 @@ export class LiveMeeting {
     return this.past?.utterances ?? this.transcript;
   }
 
+  /** Everyone who has spoken, in the order of their first words. */
+  get speakers() {
+    return [...new Set(this.transcript.map((row) => row.speaker))].filter(Boolean);
+  }
+
   get readings() {
     return (this.past ?? this.#present).readings;
   }
@@ -70,7 +76,7 @@ export class LiveMeeting {
    * "provisional", "connection", "status", and the names of analyzers.
    */
   subscribe(listener) {
-    this.#listeners.push(listener);
+    this.#news.addEventListener("change", ({ detail }) => listener(detail), { signal: this.signal });
   }
 
   redraw() {
@@ -82,10 +88,10 @@ export class LiveMeeting {
     return api(meetingPath(this.id, "/events"), { body: events });
   }
 
-  /** The name of a speaker's colour, for `color()` of charts.js or `var(--name)`. */
+  /** Speakers get their colours in the order in which they appear. */
   colorOf(speaker) {
-    if (!this.#speakers.has(speaker)) this.#speakers.set(speaker, this.#speakers.size % SPEAKER_COLORS);
-    return `speaker-${this.#speakers.get(speaker)}`;
+    if (!this.#speakers.has(speaker)) this.#speakers.set(speaker, speakerColor(this.#speakers.size));
+    return this.#speakers.get(speaker);
   }
 
   /** An utterance's place in `transcript`, or -1. */
@@ -167,6 +173,6 @@ export class LiveMeeting {
   #notify() {
     const changes = this.#changes;
     this.#changes = new Set();
-    if (!this.signal.aborted) for (const listener of this.#listeners) listener(changes);
+    this.#news.dispatchEvent(new CustomEvent("change", { detail: changes }));
   }
 }

@@ -1,62 +1,42 @@
-import { api, download, request } from "../lib/api.js";
-import { emptyState, fill, h, useStylesheet } from "../lib/dom.js";
+import { api, download, fileFrom } from "../lib/api.js";
+import { button, emptyState, field, select } from "../lib/controls.js";
+import { fill, fillWhenReady, h } from "../lib/dom.js";
 import { count, label } from "../lib/format.js";
 import { address } from "../lib/links.js";
 
 const TABLES = ["calls", "groups", "agreement", "replicability", "steps", "trend", "sample"];
 
 export async function show(root, { signal }) {
-  useStylesheet("static/styles/adherence.css");
   const heading = h("h1", { class: "heading" }, "Cohorts");
-  const scripts = await api("api/cohort/scripts");
+  const scripts = await api("api/cohort/scripts", { signal });
   if (!scripts.length) return fill(root, heading, nothingYet());
 
-  const option = ({ script, title, calls }) => h("option", { value: script }, `${title} (${count(calls, "call")})`);
-  const script = h(
-    "select",
-    { onchange: draw },
-    scripts.map(option),
-    scripts.length > 1 && h("option", { value: "" }, "All scripts"),
-  );
+  const options = scripts.map(({ script, title, calls }) => [script, `${title} (${count(calls, "call")})`]);
+  const script = select({ onchange: draw }, scripts.length > 1 ? [...options, ["", "All scripts"]] : options);
   const roster = h("input", { type: "file", onchange: draw });
-  const table = h(
-    "select",
+  const table = select(
     {},
-    TABLES.map((name) => h("option", { value: name }, label(name))),
+    TABLES.map((name) => [name, label(name)]),
   );
-  const report = h("div", { role: "status" });
+  const report = h("div", { class: "cohort-report" });
   const path = (form) => `api/cohort/report?${new URLSearchParams({ script: script.value, form })}`;
-  const options = () => ({ method: "POST", body: roster.files[0], signal });
-  const save = (name, form, file) =>
-    h("button", { type: "button", onclick: () => download(path(form()), file(), options()) }, name);
+  const request = () => ({ method: "POST", body: roster.files[0], signal });
+  const save = (form, fileName) => download(path(form), fileName, request());
 
-  async function draw() {
-    const place = h("div", {}, h("p", { class: "muted" }, "Working out the report…"));
-    fill(report, place);
-    try {
-      const srcdoc = await (await request(path("html"), options())).text();
-      fill(place, h("iframe", { class: "cohort-report", title: "Cohort report", sandbox: "", srcdoc }));
-    } catch (error) {
-      fill(place, h("p", { class: "card problem" }, error.message));
-    }
+  function draw() {
+    const page = fileFrom(path("html"), request()).then((file) => file.text());
+    const frame = (srcdoc) => h("iframe", { title: "Cohort report", sandbox: "", srcdoc });
+    return fillWhenReady(report, page, frame, "Working out the report…");
   }
 
   const controls = h(
     "div",
     { class: "card row toolbar" },
-    h("label", {}, "Script", script),
-    h("label", {}, "Table of meeting, coach, site and study (optional)", roster),
-    h("label", {}, "CSV table", table),
-    save(
-      "Download CSV",
-      () => table.value,
-      () => `cohort-${table.value}.csv`,
-    ),
-    save(
-      "Download report",
-      () => "html",
-      () => "cohort.html",
-    ),
+    field("Script", script),
+    field("Table of meeting, coach, site and study (optional)", roster),
+    field("CSV table", table),
+    button("Download CSV", () => save(table.value, `cohort-${table.value}.csv`)),
+    button("Download report", () => save("html", "cohort.html")),
   );
   fill(root, heading, controls, report);
   await draw();

@@ -1,6 +1,7 @@
 // Who moves whom: from a meeting's polls or, with no meeting, from a file of answers.
 import { api, download, meetingPath } from "../lib/api.js";
-import { emptyState, fileButton, fill, h, useStylesheet } from "../lib/dom.js";
+import { button, emptyState, fileButton, select } from "../lib/controls.js";
+import { fill, fillWhenReady, h } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { address } from "../lib/links.js";
 import { dataTable } from "../views/data-table.js";
@@ -16,20 +17,16 @@ const STATISTICS = {
   similarity: "Distance from the others' weights",
 };
 
-export async function show(root, { meetingId, access }) {
-  useStylesheet("static/styles/decisions.css");
+export async function show(root, { meetingId, access, signal }) {
   const body = h("div", { class: "stack" });
-  const load = async (...request) => {
-    fill(body, h("p", { class: "muted", role: "status" }, "Working…"));
-    fill(body, await api(...request).then(reportView, (error) => h("p", { class: "card problem" }, error.message)));
-  };
+  const load = (path, file) => fillWhenReady(body, api(path, { body: file, signal }), reportView, "Working…");
   const save = () => download(meetingPath(meetingId, "/answers.csv"), "answers.csv");
   const actions = meetingId
     ? [
-        access.role === "admin" && h("button", { type: "button", onclick: save }, "Download the answers"),
+        access.role === "admin" && button("Download the answers", save),
         h("a", { href: address({ meeting: meetingId }) }, "Back to the meeting"),
       ]
-    : fileButton("Open a table of answers", (file) => load("api/influence", { body: file }));
+    : fileButton("Open a table of answers", (file) => load("api/influence", file));
   fill(
     root,
     h("div", { class: "row spread heading" }, h("h1", {}, "Who moves whom"), h("div", { class: "row" }, actions)),
@@ -60,10 +57,9 @@ function reportView(report) {
       "label",
       { class: "row" },
       "Group",
-      h(
-        "select",
+      select(
         { onchange },
-        groups.map((group) => h("option", {}, group)),
+        groups.map((group) => [group, group]),
       ),
     ),
     chosen,

@@ -25,7 +25,8 @@ export async function show(root, { meetingId, access, signal }) {
   fill(
     root,
     meetingHeading(meeting, meetingControls(meeting)),
-    h("div", { class: "meeting" }, readings, transcriptView(meeting), detail),
+    // The transcript comes last, or the Tab key would have to pass every utterance on its way to the panels.
+    h("div", { class: "meeting" }, readings, detail, transcriptView(meeting)),
   );
   // Should the preview fail, the meeting itself is still on its way.
   setTimeout(() => meeting.isLoaded || meeting.preview().catch(() => null), PREVIEW_AFTER_MS);

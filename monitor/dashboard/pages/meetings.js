@@ -1,11 +1,13 @@
 // The board: every live meeting, the worst first, and then those that have finished.
+import { alertName, isPressing, SIGNS } from "../lib/alerts.js";
 import { alertAnnouncer } from "../lib/announce.js";
 import { query } from "../lib/api.js";
 import { keepFresh, refreshNow } from "../lib/connection.js";
-import { button, emptyState, fill, h, keyedList, select, setText } from "../lib/dom.js";
-import { alertName, count, dayAndTime, KINDS, percent, utteranceCount } from "../lib/format.js";
+import { button, emptyState, select } from "../lib/controls.js";
+import { fill, h, keyedList, setText } from "../lib/dom.js";
+import { count, dayAndTime, KINDS, percent, utteranceCount } from "../lib/format.js";
 import { address } from "../lib/links.js";
-import { SIGNS } from "../views/alerts.js";
+import { bar } from "../views/bars.js";
 import { filtersView } from "../views/filters.js";
 
 const REFRESH_MS = 1000;
@@ -24,7 +26,7 @@ const needsSomeone = ({ concern }) => concern === "critical" || concern === "war
 export async function show(root, { access, params, signal }) {
   const [filters, filterValues] = await filtersView(
     "meetings",
-    params,
+    { params, signal },
     h("input", {
       type: "search",
       name: "search",
@@ -97,10 +99,6 @@ export async function show(root, { access, params, signal }) {
   await keepFresh(path, draw, REFRESH_MS, signal);
 }
 
-function isPressing(alert) {
-  return alert.severity !== "info";
-}
-
 function boardSection(title) {
   const note = h("span", { class: "muted" });
   const list = h("ol", { class: "board card", onpointermove: () => (pointedAt = performance.now()) });
@@ -154,8 +152,7 @@ function fillRow(item, row) {
 }
 
 function progress({ done, steps }) {
-  const bar = h("span", { class: "bar" }, h("span", { style: `width: ${(100 * done) / steps}%` }));
-  return h("span", { class: "lines small" }, h("span", {}, `${done} of ${count(steps, "step")}`), bar);
+  return h("span", { class: "lines small" }, h("span", {}, `${done} of ${count(steps, "step")}`), bar([done / steps]));
 }
 
 function pluginFailures(signal) {

@@ -1,5 +1,7 @@
 // A participant's two anonymous answers, once the meeting has ended.
-import { fill, form, h } from "../lib/dom.js";
+import { randomId } from "../lib/api.js";
+import { form } from "../lib/controls.js";
+import { fill, h, setText } from "../lib/dom.js";
 import { LiveMeeting } from "../lib/live.js";
 import { QUESTIONS } from "../views/rating-questions.js";
 
@@ -9,7 +11,7 @@ export function show(root, { meetingId, access, signal }) {
   const meeting = new LiveMeeting(meetingId, access, signal);
   const answeredKey = `rated:${meetingId}`;
   // Random, so that it names no one, and the same on a retry, so that an answer counts once.
-  const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const id = randomId(4);
   const [title, status] = [h("h1"), h("p", { role: "status" }, "Connecting…")];
 
   async function send(answers) {
@@ -24,11 +26,11 @@ export function show(root, { meetingId, access, signal }) {
   function update() {
     const { ended, title: name } = meeting.info;
     const answered = localStorage.getItem(answeredKey) !== null;
-    title.textContent = name ?? "How was the meeting?";
+    setText(title, name ?? "How was the meeting?");
     questions.hidden = answered || !ended;
-    if (answered) status.textContent = "Thank you. Your answers are in.";
-    else if (ended) status.textContent = "How far do you agree? Your name and link are not kept with your answers.";
-    else status.textContent = "Two questions will appear here when the meeting has ended.";
+    if (answered) setText(status, "Thank you. Your answers are in.");
+    else if (ended) setText(status, "How far do you agree? Your name and link are not kept with your answers.");
+    else setText(status, "Two questions will appear here when the meeting has ended.");
   }
 
   questions.hidden = true;
@@ -37,18 +39,12 @@ export function show(root, { meetingId, access, signal }) {
 }
 
 function question([name, statement]) {
-  const choice = (value) =>
-    h(
-      "label",
-      { style: "flex: 1; align-items: center; padding: 6px 0" },
-      h("input", { type: "radio", name, value, required: true }),
-      value,
-    );
+  const choice = (value) => h("label", {}, h("input", { type: "radio", name, value, required: true }), value);
   return h(
     "fieldset",
-    { style: "margin: 8px 0; padding: 0; border: 0" },
+    { class: "scale" },
     h("legend", {}, h("strong", {}, statement)),
-    h("div", { style: "display: flex" }, SCALE.map(choice)),
+    h("div", { class: "steps" }, SCALE.map(choice)),
     h("div", { class: "row spread muted small" }, h("span", {}, "Strongly disagree"), h("span", {}, "Strongly agree")),
   );
 }

@@ -1,37 +1,34 @@
 // Every utterance against every other, for the meeting as it stood when the plot was drawn.
 import { api, meetingPath } from "../lib/api.js";
-import { fill, form, h, useStylesheet } from "../lib/dom.js";
+import { field, form, suggestions } from "../lib/controls.js";
+import { fill, fillWhenReady, h } from "../lib/dom.js";
 import { count, percent } from "../lib/format.js";
 import { address } from "../lib/links.js";
-import { SPEAKER_COLORS } from "../lib/live.js";
+import { speakerColor } from "../lib/theme.js";
 import { RecurrenceMap } from "../views/recurrence-map.js";
 import { metricsTable } from "../views/recurrence-metrics.js";
+import { tagsView } from "../views/tags.js";
 
 const MOST_IN_LEGEND = 30;
-const colorOf = (speaker) => (speaker < 0 ? "muted" : `speaker-${speaker % SPEAKER_COLORS}`);
+const colorOf = (speaker) => (speaker < 0 ? "muted" : speakerColor(speaker));
 
-export async function show(root, { meetingId }) {
-  useStylesheet("static/styles/alignment.css");
-  const [plot, facts, concepts] = [
-    h("div", { class: "card stack" }),
-    h("div", { class: "card stack" }),
-    h("datalist", { id: "concepts" }),
-  ];
+export async function show(root, { meetingId, signal }) {
+  const [plot, facts, concepts] = [h("div", { class: "card stack" }), h("div", { class: "card stack" }), h("div")];
   const cell = h("section", { class: "card stack", "aria-label": "Chosen cell", "aria-live": "polite" });
-  const get = (rest, fields) => api(meetingPath(meetingId, `/recurrence${rest}?${new URLSearchParams(fields)}`));
+  const get = (rest, fields) =>
+    api(meetingPath(meetingId, `/recurrence${rest}?${new URLSearchParams(fields)}`), { signal });
+  let map;
+  addEventListener("theme", () => map?.repaint(), { signal });
 
   async function draw(fields) {
     const filter = Object.fromEntries(Object.entries(fields).filter(([, value]) => value.trim()));
     const outline = await get("", filter);
     if (!outline.metrics) return fill(plot, h("p", { class: "muted" }, "The plot needs at least two utterances."));
     const held = { ...filter, utterances: outline.utterances };
-    let latest;
-    const choose = async (place) => {
-      latest = place;
-      const found = await get("/cell", { ...held, ...place });
-      if (latest === place) fill(cell, cellView(found, place));
-    };
-    const map = new RecurrenceMap(outline, colorOf, (place) => get("/tile", { ...held, ...place }), choose);
+    const choose = (place) =>
+      fillWhenReady(cell, get("/cell", { ...held, ...place }), (found) => cellView(found, place));
+    map = new RecurrenceMap(outline, colorOf, (place) => get("/tile", { ...held, ...place }), choose);
+    // Not `button`: these are meant to be clicked in quick succession.
     const zoom = (name, factor) => h("button", { type: "button", onclick: () => map.zoom(factor) }, name);
     fill(
       plot,
@@ -53,17 +50,14 @@ export async function show(root, { meetingId }) {
       Object.keys(filter).length > 0 && kept(outline.metrics),
       metricsTable(outline.metrics),
     );
-    fill(
-      concepts,
-      outline.concepts.map((value) => h("option", { value })),
-    );
+    fill(concepts, suggestions("concepts", outline.concepts));
   }
 
-  const field = (name, text) => h("label", {}, text, h("input", { name, list: "concepts" }));
+  const concept = (name, text) => field(text, h("input", { name, list: "concepts" }));
   const filterForm = form(
     draw,
-    field("include", "Only talk related to"),
-    field("exclude", "But not to"),
+    concept("include", "Only talk related to"),
+    concept("exclude", "But not to"),
     h("button", {}, "Redraw"),
   );
   fill(
@@ -106,20 +100,12 @@ function legend({ speakers }) {
 }
 
 function cellView({ utterances, similarity, concepts, words }, { row, column }) {
-  const tags = (title, list) =>
-    list.length > 0 &&
-    h(
-      "p",
-      { class: "row" },
-      title,
-      list.map((word) => h("span", { class: "tag" }, word)),
-    );
   return [
     h("h2", {}, `Similarity ${similarity.toFixed(2)}`),
     utterances.map(({ speaker, text }, at) =>
       h("p", {}, h("strong", {}, `${[row, column][at] + 1}. ${speaker ?? ""}`), " ", text),
     ),
-    tags("Shared concepts:", concepts) || h("p", { class: "muted" }, "They share no concept."),
-    tags("Words in both:", words),
+    tagsView("Shared concepts:", concepts) || h("p", { class: "muted" }, "They share no concept."),
+    tagsView("Words in both:", words),
   ];
 }

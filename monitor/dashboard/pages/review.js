@@ -1,19 +1,18 @@
 // The moderator's queue: each flagged post of every thread in turn, to confirm or dismiss.
+import { alertKey, alertName, alertText, isPressing, SIGNS } from "../lib/alerts.js";
 import { alertAnnouncer, say } from "../lib/announce.js";
 import { api, meetingPath, query } from "../lib/api.js";
 import { keepFresh, refreshNow } from "../lib/connection.js";
-import { button, emptyState, fill, h, keyedList, setText } from "../lib/dom.js";
-import { alertName } from "../lib/format.js";
+import { button, emptyState } from "../lib/controls.js";
+import { fill, h, keyedList, setText } from "../lib/dom.js";
 import { address } from "../lib/links.js";
-import { alertText, SIGNS } from "../views/alerts.js";
 import { filtersView } from "../views/filters.js";
 import { flaggedPost } from "../views/flagged-post.js";
 
 const REFRESH_MS = 2000;
-const keyOf = ({ meeting, alert }) => `${meeting} ${alert.id}`;
 
 export async function show(root, { params, signal }) {
-  const [filters, filterValues] = await filtersView("review", params);
+  const [filters, filterValues] = await filtersView("review", { params, signal });
   const queue = new Queue();
   const heading = h(
     "div",
@@ -23,10 +22,11 @@ export async function show(root, { params, signal }) {
   );
   fill(root, heading, queue.element);
   addEventListener("keydown", (event) => queue.press(event), { signal });
-  const announce = alertAnnouncer();
+  let announce = alertAnnouncer();
+  filters.addEventListener("input", () => (announce = alertAnnouncer())); // what a filter brings back is not new
   const draw = (entries) => {
     queue.take(entries);
-    announce(entries.filter(({ alert }) => alert.severity !== "info"));
+    announce(entries.filter(({ alert }) => isPressing(alert)));
   };
   await keepFresh(() => `api/queue${query({ kind: "forum", ...filterValues() })}`, draw, REFRESH_MS, signal);
 }
@@ -56,7 +56,7 @@ class Queue {
   );
   #showRows = keyedList(
     this.#list,
-    keyOf,
+    alertKey,
     (entry) =>
       h(
         "li",
@@ -73,7 +73,7 @@ class Queue {
 
   take(entries) {
     const place = this.#place;
-    this.#entries = entries.filter((entry) => !this.#decided.has(keyOf(entry)));
+    this.#entries = entries.filter((entry) => !this.#decided.has(alertKey(entry)));
     [this.#nothing.hidden, this.#work.hidden] = [this.#entries.length > 0, !this.#entries.length];
     setText(this.tally, this.#entries.length ? `${this.#entries.length} waiting` : "");
     if (this.#place < 0) this.#choose(this.#entries[Math.max(0, place)] ?? this.#entries.at(-1));
@@ -97,7 +97,7 @@ class Queue {
   }
 
   get #place() {
-    return this.#chosen ? this.#entries.findIndex((entry) => keyOf(entry) === keyOf(this.#chosen)) : -1;
+    return this.#chosen ? this.#entries.findIndex((entry) => alertKey(entry) === alertKey(this.#chosen)) : -1;
   }
 
   #drawRows() {
@@ -106,11 +106,9 @@ class Queue {
   }
 
   #choose(entry, { aloud = false } = {}) {
-    const focused = this.#detail.contains(document.activeElement) && document.activeElement.dataset.key;
     this.#chosen = entry;
     this.#drawRows();
     fill(this.#detail, entry && flaggedPost(entry, (wrong) => this.#decide(entry, wrong)));
-    if (focused) this.#detail.querySelector(`[data-key=${focused}]`)?.focus();
     const row = this.#list.children[this.#place];
     if (row) this.#list.scrollTop = row.offsetTop - (this.#list.clientHeight - row.offsetHeight) / 2;
     if (aloud) say(`${entry.title ?? entry.meeting}. ${alertText(entry.alert)}`);
@@ -118,12 +116,12 @@ class Queue {
 
   /** Moves on at once, and puts the post back should the server not take the verdict. */
   async #decide(entry, wrong) {
-    this.#decided.add(keyOf(entry));
+    this.#decided.add(alertKey(entry));
     this.take(this.#entries);
     try {
       await api(meetingPath(entry.meeting, "/events"), { body: { type: "acknowledge", alert: entry.alert.id, wrong } });
     } catch (error) {
-      this.#decided.delete(keyOf(entry));
+      this.#decided.delete(alertKey(entry));
       refreshNow();
       throw error;
     }

@@ -1,6 +1,7 @@
 // The saved scripts, an editor, and a box in which to try what a coach might say.
 import { api, query } from "../lib/api.js";
-import { button, confirmThen, field, fileButton, fill, form, h, settled, toast } from "../lib/dom.js";
+import { button, confirmThen, field, fileButton, form, toast } from "../lib/controls.js";
+import { fill, h, settled } from "../lib/dom.js";
 import { address } from "../lib/links.js";
 import { trialView } from "../views/script-trial.js";
 

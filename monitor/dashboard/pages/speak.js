@@ -1,11 +1,13 @@
 import { api, meetingPath } from "../lib/api.js";
-import { fill, form, h, setText } from "../lib/dom.js";
+import { form } from "../lib/controls.js";
+import { fill, h, setText } from "../lib/dom.js";
 import { LiveMeeting } from "../lib/live.js";
 import { inputView } from "../views/audio-input.js";
 import { Microphone } from "../views/microphone.js";
 
 export async function show(root, { meetingId, access, signal }) {
-  const [privacy, speech] = await Promise.all([api("api/privacy"), api(meetingPath(meetingId, "/speech"))]);
+  const paths = ["api/privacy", meetingPath(meetingId, "/speech")];
+  const [privacy, speech] = await Promise.all(paths.map((path) => api(path, { signal })));
   const meeting = new LiveMeeting(meetingId, access, signal);
   const microphone = new Microphone(meetingId, draw);
   const title = h("h1", {}, "Speak");

@@ -1,5 +1,7 @@
 // A new meeting. How its talk comes in is chosen next, on its own page.
-import { fill, form, h } from "../lib/dom.js";
+import { randomId } from "../lib/api.js";
+import { form } from "../lib/controls.js";
+import { fill, h } from "../lib/dom.js";
 import { KINDS } from "../lib/format.js";
 import { address } from "../lib/links.js";
 import { forumsView } from "../views/forums.js";
@@ -9,7 +11,7 @@ const PURPOSES = { meeting: "Keep to an agenda", coaching: "Follow a script", fo
 
 export async function show(root, { access, params, signal }) {
   const { fields, save, showKind } = await meetingFields();
-  const id = `${new Date().toISOString().slice(0, 10)}-${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
+  const id = `${new Date().toISOString().slice(0, 10)}-${randomId()}`;
   const forums = h("div", { class: "stack" });
   let kind = params.get("kind") in KINDS ? params.get("kind") : "meeting";
 

@@ -1,35 +1,41 @@
 // How a recurring meeting develops, and how often each kind of alert has been wrong.
+import { alertName } from "../lib/alerts.js";
 import { api, download, query } from "../lib/api.js";
-import { color, escapeLabel, plot } from "../lib/charts.js";
-import { button, emptyState, fill, h, select } from "../lib/dom.js";
-import { alertName, count, dayAndTime, percent } from "../lib/format.js";
+import { escapeLabel, plot } from "../lib/charts.js";
+import { button, emptyState, select } from "../lib/controls.js";
+import { fill, fillWhenReady, h } from "../lib/dom.js";
+import { count, dayAndTime, percent } from "../lib/format.js";
 import { address } from "../lib/links.js";
+import { color } from "../lib/theme.js";
 import { dataTable } from "../views/data-table.js";
 
 export async function show(root, { params, signal }) {
-  const all = await api("api/series", { signal });
-  const series = params.get("series") ?? all[0]?.name;
-  const [trend, kinds] = await Promise.all([
-    series && api(`api/trend${query({ series })}`, { signal }),
-    api("api/alert-kinds", { signal }),
-  ]);
-  const choose = ({ target }) => (location.hash = address({ page: "trends", series: target.value }));
-  const choice =
-    series &&
-    select(
-      { "aria-label": "Series or team", onchange: choose },
-      all.map(({ name }) => [name, name]),
-      series,
-    );
+  const [all, kinds] = await Promise.all(["api/series", "api/alert-kinds"].map((path) => api(path, { signal })));
+  let series = params.get("series") ?? all[0]?.name;
+  const names = all.map(({ name }) => [name, name]);
+  const choice = series && select({ "aria-label": "Series or team", onchange: choose }, names, series);
   const course = h("div", { class: "stack roomy" });
+
+  // The page stays, because an arrow key chooses the next series at once, and must keep the focus to go further.
+  function choose() {
+    series = choice.value;
+    history.replaceState(null, "", address({ page: "trends", series }));
+    return draw();
+  }
+
+  function draw() {
+    if (!series) return fill(course, nothingYet());
+    const view = (trend) => (trend.meetings.length ? trendView(trend, series) : nothingYet(series));
+    return fillWhenReady(course, api(`api/trend${query({ series })}`, { signal }), view);
+  }
+
   fill(
     root,
     h("div", { class: "row spread heading" }, h("h1", {}, "Trends"), choice),
     h("div", { class: "stack roomy" }, course, wrongness(kinds)),
   );
-  const draw = () => fill(course, trend?.meetings.length ? trendView(trend, series) : nothingYet(series));
   addEventListener("theme", draw, { signal });
-  draw();
+  await draw();
 }
 
 function trendView({ figures, meetings }, series) {

@@ -1,34 +1,26 @@
 // A member's private ballots, on their phone.
-import { fill, form, h, useStylesheet } from "../lib/dom.js";
+import { form } from "../lib/controls.js";
+import { fill, h, keyedList, setText } from "../lib/dom.js";
 import { LiveMeeting } from "../lib/live.js";
-import { pollResult } from "../views/poll-result.js";
+import { pollResult, roundKey } from "../views/poll-result.js";
 
 const ROUNDS = { before: "Before the discussion", after: "After the discussion" };
 
 export function show(root, { meetingId, access, signal }) {
-  useStylesheet("static/styles/decisions.css");
   const meeting = new LiveMeeting(meetingId, access, signal);
   const [title, status] = [h("h1"), h("p", { class: "muted", role: "status" }, "Connecting…")];
   const list = h("div", { class: "stack" });
   // A ballot stays as it is while others vote, so that no one loses a half-made choice.
-  const cards = new Map();
+  const showCards = keyedList(list, roundKey, (poll) =>
+    h("section", { class: "card poll stack" }, ROUNDS[poll.round] ? ballot(poll, meeting) : outcome(poll)),
+  );
 
   meeting.subscribe(() => {
     const polls = meeting.readings.decisions?.polls ?? [];
-    const shown = polls.filter((poll) => poll.round !== "closed" || poll === polls.at(-1));
-    const wanted = new Map(shown.map((poll) => [JSON.stringify([poll.poll, poll.round]), poll]));
-    for (const [key, card] of cards) if (!wanted.has(key)) card.remove();
-    for (const [key, poll] of wanted) {
-      if (!cards.has(key))
-        cards.set(
-          key,
-          list.appendChild(
-            h("section", { class: "card poll stack" }, ROUNDS[poll.round] ? ballot(poll, meeting) : outcome(poll)),
-          ),
-        );
-    }
-    document.title = title.textContent = meeting.info.title ?? "Vote";
-    status.textContent = statusOf(meeting, polls);
+    showCards(polls.filter((poll) => poll.round !== "closed" || poll === polls.at(-1)));
+    setText(title, meeting.info.title ?? "Vote");
+    document.title = title.textContent;
+    setText(status, statusOf(meeting, polls));
   });
   fill(root, h("div", { class: "narrow stack" }, title, status, list));
 }

@@ -1,5 +1,6 @@
 import { api, meetingPath } from "../lib/api.js";
-import { fill, h, useStylesheet } from "../lib/dom.js";
+import { button, fileButton } from "../lib/controls.js";
+import { fill, h, keyedList, setText } from "../lib/dom.js";
 import { clock, count, percent } from "../lib/format.js";
 
 const PROBLEMS = { skipped: "⚠ Skipped", overdue: "⚠ Overdue" };
@@ -14,23 +15,20 @@ export default {
   showsWithoutReading: true,
   applies: (meeting) => Boolean(meeting.info.script || meeting.readings.adherence) || meeting.info.kind === "coaching",
   mount(body, meeting) {
-    useStylesheet("static/styles/adherence.css");
-    let shown = [];
-    const parts = [summary, checklist, setup].map((draw) => ({ draw, element: h("div", { class: "stack" }) }));
-    fill(
-      body,
-      parts.map((part) => part.element),
+    const list = h("ol", { class: "checklist" });
+    const showSteps = keyedList(
+      list,
+      (step) => step.id,
+      () => h("li"),
+      (element, step) => fillStep(element, step, meeting),
     );
+    const [figures, setup] = [h("div", { class: "stack" }), meeting.isAdmin ? setupView(meeting) : null];
+    fill(body, figures, list, setup?.element);
     return (reading) => {
-      const speakers = [...new Set(meeting.utterances.map((utterance) => utterance.speaker).filter(Boolean))];
-      const steps = reading?.steps.map((step) => ({ ...step, quote: quote(step, meeting) }));
-      const inputs = [reading, steps, { speakers, speaker: reading?.speaker, hasScript: Boolean(meeting.info.script) }];
-      // A part is rebuilt only when it changes, so that a control in use keeps the focus.
-      const wanted = inputs.map((input) => JSON.stringify(input));
-      parts.forEach(({ draw, element }, index) => {
-        if (wanted[index] !== shown[index]) fill(element, inputs[index] && draw(inputs[index], meeting));
-      });
-      shown = wanted;
+      fill(figures, reading && summary(reading));
+      list.hidden = !reading;
+      showSteps((reading?.steps ?? []).map((step) => ({ ...step, quote: quote(step, meeting) })));
+      setup?.show(reading?.speaker);
     };
   },
 };
@@ -58,15 +56,7 @@ function summary({ score, covered, steps, standing, variant, next }) {
   ];
 }
 
-function checklist(steps, meeting) {
-  return h(
-    "ol",
-    { class: "checklist" },
-    steps.map((step) => item(step, meeting)),
-  );
-}
-
-function item(step, meeting) {
+function fillStep(element, step, meeting) {
   const done = step.state === "done";
   const onclick = (event) => {
     event.preventDefault(); // the box follows the server
@@ -80,9 +70,8 @@ function item(step, meeting) {
         done ? "✔" : "○",
       );
   const note = done ? step.time != null && clock(step.time) : step.due && `due ${clock(step.due)}`;
-  return h(
-    "li",
-    {},
+  fill(
+    element,
     h(
       "div",
       { class: "row" },
@@ -93,40 +82,37 @@ function item(step, meeting) {
     ),
     done &&
       (step.quote
-        ? h(
-            "button",
-            {
-              class: "link small evidence",
-              type: "button",
-              title: step.quote,
-              onclick: () => meeting.jumpTo(step.evidence[0]),
-            },
-            `“${step.quote}”`,
-          )
+        ? button(`“${step.quote}”`, () => meeting.jumpTo(step.evidence[0]), {
+            class: "link small evidence",
+            title: step.quote,
+          })
         : h("span", { class: "muted small evidence" }, "Ticked by the supervisor")),
   );
 }
 
-function setup({ speakers, speaker, hasScript }, meeting) {
-  if (!meeting.isAdmin) return null;
-  const upload = ({ target }) => api(meetingPath(meeting.id, "/script"), { method: "PUT", body: target.files[0] });
-  const choose = (name) => meeting.send({ type: "settings", analyzers: { adherence: { speaker: name } } });
-  const file = h(
-    "label",
-    {},
-    "Script file (Markdown, Word, YAML or JSON)",
-    h("input", { type: "file", onchange: upload }),
+/** The script's file and who delivers it. They are folded away once there is a reading. */
+function setupView(meeting) {
+  const upload = (file) => api(meetingPath(meeting.id, "/script"), { method: "PUT", body: file });
+  const choose = (speaker) => meeting.send({ type: "settings", analyzers: { adherence: { speaker } } });
+  const names = h("div", { class: "row bounded", role: "group", "aria-label": "Who delivers the script" });
+  const offered = h("div", { class: "row" }, "Delivered by:", names);
+  const showNames = keyedList(
+    names,
+    ({ name }) => name,
+    ({ name }) => button(name, () => choose(name)),
+    (element, { isChosen }) => (element.ariaPressed = isChosen),
   );
-  const offered = h(
-    "div",
-    { class: "row bounded", role: "group", "aria-label": "Who delivers the script" },
-    "Delivered by:",
-    [...speakers, "everyone"].map((name) =>
-      h("button", { type: "button", disabled: name === speaker, onclick: () => choose(name) }, name),
-    ),
-  );
-  if (!hasScript) return file;
-  if (speaker === undefined) return offered;
-  const whose = speaker ? `Following ${speaker}. Change` : "Change";
-  return h("details", {}, h("summary", { class: "small" }, whose), h("div", { class: "stack" }, offered, file));
+  const heading = h("summary", { class: "small" });
+  const file = fileButton("Script file (Markdown, Word, YAML or JSON)", upload);
+  const element = h("details", {}, heading, h("div", { class: "stack" }, offered, file));
+
+  function show(speaker) {
+    const isNeeded = speaker === undefined;
+    if (isNeeded !== heading.hidden) element.open = heading.hidden = isNeeded;
+    setText(heading, speaker ? `Following ${speaker}. Change` : "Change");
+    offered.hidden = !meeting.info.script;
+    showNames([...meeting.speakers, "everyone"].map((name) => ({ name, isChosen: name === speaker })));
+  }
+
+  return { element, show };
 }

@@ -1,5 +1,7 @@
-import { button, fill, h, keyedList, setText } from "../lib/dom.js";
+import { button } from "../lib/controls.js";
+import { fill, h, keyedList, setText } from "../lib/dom.js";
 import { clock } from "../lib/format.js";
+import { bar } from "../views/bars.js";
 import { showDetails } from "../views/meeting-form.js";
 
 export default {
@@ -34,7 +36,6 @@ function fillItem(element, { at, title, minutes, seconds, reached, overrun, bega
     reached && seconds !== null
       ? [clock(seconds), planned].filter(Boolean).join(" of ")
       : planned && `${planned} planned`;
-  const bar = `width: ${Math.min(100, (100 * seconds) / 60 / minutes)}%; background: var(--${overrun ? "warning" : "accent"})`;
   element.ariaCurrent = now ? "step" : null;
   fill(
     element,
@@ -53,6 +54,6 @@ function fillItem(element, { at, title, minutes, seconds, reached, overrun, bega
         time,
       ),
     ),
-    planned && reached && seconds !== null && h("div", { class: "bar" }, h("span", { style: bar })),
+    planned && reached && seconds !== null && bar([seconds / 60 / minutes, overrun ? "warning" : "accent"]),
   );
 }

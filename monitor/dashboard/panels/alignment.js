@@ -1,12 +1,15 @@
 import { download, meetingPath } from "../lib/api.js";
-import { color, plot } from "../lib/charts.js";
-import { fill, form, h } from "../lib/dom.js";
-import { count, percent } from "../lib/format.js";
+import { plot } from "../lib/charts.js";
+import { button, field, form } from "../lib/controls.js";
+import { fill, h } from "../lib/dom.js";
+import { count, namesIn, percent } from "../lib/format.js";
 import { address } from "../lib/links.js";
+import { color } from "../lib/theme.js";
+import { shareBar } from "../views/bars.js";
+import { historyOf } from "../views/history.js";
 import { metricsTable } from "../views/recurrence-metrics.js";
-import { shareBar } from "../views/share-bar.js";
+import { tagsView } from "../views/tags.js";
 
-const MOST_POINTS = 300;
 const STANDING = {
   together: "Building on each other's ideas",
   loose: "Loosely connected",
@@ -32,7 +35,7 @@ export default {
         { href: address({ page: "recurrence", meeting: meeting.id }), title: "Recurrence plot" },
         "Map of shared ideas",
       ),
-      h("button", { type: "button", class: "link", onclick: save }, "Download CSV"),
+      button("Download CSV", save, { class: "link" }),
     );
     const shown = h(
       "div",
@@ -50,15 +53,15 @@ export default {
         summary,
         headline(reading),
         reading.rivals.map(rivalBar),
-        words("Recurring", reading.recurring),
-        words("Dropped", reading.dropped),
+        tagsView("Recurring:", reading.recurring),
+        tagsView("Dropped:", reading.dropped),
       );
       fill(
         detail,
         reading.uptake?.map((couple) => uptakeBar(couple, meeting)),
         metricsTable(reading),
       );
-      drawHistory(chart, meeting.utterances);
+      drawHistory(chart, meeting);
     };
   },
 };
@@ -87,55 +90,26 @@ function uptakeBar({ speaker, from, share }, meeting) {
   return shareBar(`${speaker} takes up ${from}`, share, percent(share), meeting.colorOf(speaker));
 }
 
-function words(title, concepts) {
-  return (
-    concepts.length > 0 &&
-    h(
-      "p",
-      { class: "row" },
-      `${title}:`,
-      concepts.map((word) => h("span", { class: "tag" }, word)),
-    )
-  );
-}
-
-function drawHistory(chart, utterances) {
-  const stride = Math.ceil(utterances.length / MOST_POINTS);
-  const timed = utterances.every((row) => row.start !== null);
-  const points = utterances
-    .map((row, at) => ({ row, at, x: timed ? (row.start - utterances[0].start) / 60 : at + 1 }))
-    .filter(({ row, at }) => (utterances.length - 1 - at) % stride === 0 && row.alignment_shared !== null);
-  chart.hidden = points.length < 2;
+function drawHistory(chart, meeting) {
+  const [shared, own] = ["alignment_shared", "alignment_self"].map((field) => historyOf(meeting, field));
+  chart.hidden = shared.trace.x.length < 2;
   if (chart.hidden) return;
-  const line = (field, name, style) => ({
-    name,
-    x: points.map(({ x }) => x),
-    y: points.map(({ row }) => row[field]),
-    mode: "lines",
-    line: style,
-  });
   const traces = [
-    line("alignment_shared", "Echoing others", { color: color("accent") }),
-    line("alignment_self", "Echoing themselves", { color: color("muted"), dash: "dot" }),
+    { ...shared.trace, name: "Echoing others", line: { color: color("accent") } },
+    { ...own.trace, name: "Echoing themselves", line: { color: color("muted"), dash: "dot" } },
   ];
-  const axes = { xaxis: { ticksuffix: timed ? " min" : "" }, yaxis: { rangemode: "tozero", hoverformat: ".2f" } };
+  const axes = { xaxis: shared.xaxis, yaxis: { rangemode: "tozero", hoverformat: ".2f" } };
   plot(chart, traces, { height: 160, showlegend: true, legend: { orientation: "h", y: 1.3 }, ...axes });
 }
 
 function rivalsForm(meeting) {
-  const track = ({ names }) => {
-    const rivals = names
-      .split(",")
-      .map((name) => name.trim())
-      .filter(Boolean);
-    return meeting.send({ type: "settings", analyzers: { alignment: { rivals } } });
-  };
+  const track = ({ names }) => meeting.send({ type: "settings", analyzers: { alignment: { rivals: namesIn(names) } } });
   const value = meeting.readings.alignment?.rivals.map(({ name }) => name).join(", ");
   const names = h("input", { name: "names", value, placeholder: "vendor A, vendor B" });
   return h(
     "details",
     {},
     h("summary", {}, "Compare the attention that options get"),
-    form(track, h("label", {}, "Rival options, separated by commas", names), h("button", {}, "Compare")),
+    form(track, field("Rival options, separated by commas", names), h("button", {}, "Compare")),
   );
 }

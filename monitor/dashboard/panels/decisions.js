@@ -1,8 +1,10 @@
-import { fill, form, h, useStylesheet } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { randomId } from "../lib/api.js";
+import { button, field, form } from "../lib/controls.js";
+import { fill, h, keyedList, setText } from "../lib/dom.js";
+import { count, namesIn } from "../lib/format.js";
 import { address, copyable, createLink } from "../lib/links.js";
 import { influenceGraph } from "../views/influence-drawings.js";
-import { pollResult } from "../views/poll-result.js";
+import { pollResult, roundKey } from "../views/poll-result.js";
 
 const STAGES = {
   before: { name: "First vote", next: "discussion", action: "Close the first vote" },
@@ -18,23 +20,19 @@ export default {
   showsWithoutReading: true,
   applies: (meeting) => Boolean(meeting.readings.decisions) || (meeting.isAdmin && !meeting.info.ended),
   mount(body, meeting) {
-    useStylesheet("static/styles/decisions.css");
     const [present, earlier, influence] = [0, 1, 2].map(() => h("div", { class: "stack" }));
     const past = h("details", {}, h("summary", {}, "Earlier questions"), earlier);
     const controls = h("div", { class: "stack" }, meeting.isAdmin && [questionForm(meeting), votersForm(meeting)]);
     fill(body, present, past, influence, controls);
-    const views = new Map();
     // A poll's button must outlive other people's votes, or a click on it could be lost.
-    const viewOf = (poll) => {
-      const key = JSON.stringify([poll.poll, poll.round]);
-      if (!views.has(key)) views.set(key, pollView(poll, meeting));
-      return views.get(key)(poll);
-    };
+    const [showPresent, showEarlier] = [present, earlier].map((list) =>
+      keyedList(list, roundKey, (poll) => pollView(poll, meeting), showTurnout),
+    );
     return (reading) => {
       const polls = (reading?.polls ?? []).toReversed();
       const isPast = (poll, at) => poll.round === "closed" && at > 0;
-      place(present, polls.filter((poll, at) => !isPast(poll, at)).map(viewOf));
-      place(earlier, polls.filter(isPast).map(viewOf));
+      showPresent(polls.filter((poll, at) => !isPast(poll, at)));
+      showEarlier(polls.filter(isPast));
       past.hidden = !earlier.childElementCount;
       controls.hidden = meeting.info.ended;
       fill(influence, reading?.influence.questions > 0 && influenceView(reading.influence, meeting));
@@ -42,17 +40,11 @@ export default {
   },
 };
 
-function place(parent, children) {
-  if (children.length !== parent.childElementCount || children.some((child, at) => child !== parent.children[at]))
-    fill(parent, children);
-}
-
 function pollView(poll, meeting) {
   const { name, next, action } = STAGES[poll.round];
   const isOpen = poll.round === "before" || poll.round === "after";
-  const turnout = h("p", { role: "status" });
   const moveOn = () => meeting.send({ type: "round", poll: poll.poll, round: next });
-  const element = h(
+  return h(
     "div",
     { class: "poll stack" },
     h(
@@ -62,14 +54,18 @@ function pollView(poll, meeting) {
       h("span", { class: `tag ${isOpen ? "good" : ""}` }, name),
     ),
     isOpen
-      ? [h("p", { class: "muted" }, `${poll.options.join(" or ")}? Votes stay hidden until the round closes.`), turnout]
+      ? [
+          h("p", { class: "muted" }, `${poll.options.join(" or ")}? Votes stay hidden until the round closes.`),
+          h("p", { role: "status" }),
+        ]
       : pollResult(poll),
-    meeting.isAdmin && next && h("button", { type: "button", class: "primary", onclick: moveOn }, action),
+    meeting.isAdmin && next && button(action, moveOn, { class: "primary" }),
   );
-  return ({ voted }) => {
-    turnout.textContent = voted.length ? `${count(voted.length, "vote")}: ${voted.join(", ")}` : "No votes yet.";
-    return element;
-  };
+}
+
+function showTurnout(element, { voted }) {
+  const turnout = element.querySelector("[role=status]");
+  if (turnout) setText(turnout, voted.length ? `${count(voted.length, "vote")}: ${voted.join(", ")}` : "No votes yet.");
 }
 
 function influenceView({ questions, weights, reason }, meeting) {
@@ -84,24 +80,24 @@ function influenceView({ questions, weights, reason }, meeting) {
   return [h("p", {}, link, condition && ` (shown: ${condition})`), h("div", { class: "drawings" }, graph)];
 }
 
-function field(name, text, attributes = {}) {
-  return h("label", {}, text, h("input", { name, required: true, maxlength: 200, ...attributes }));
+function textField(name, text, attributes = {}) {
+  return field(text, h("input", { name, required: true, maxlength: 200, ...attributes }));
 }
 
 function questionForm(meeting) {
   const ask = async ({ question, first, second, condition }, element) => {
-    const poll = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
+    const poll = randomId();
     await meeting.send({ type: "poll", poll, question, options: [first, second], condition: condition.trim() || null });
     element.reset();
     element.elements.condition.value = condition;
     details.open = false;
   };
   const fields = [
-    field("question", "Question", { maxlength: 1000 }),
-    field("first", "First option"),
-    field("second", "Second option"),
+    textField("question", "Question", { maxlength: 1000 }),
+    textField("first", "First option"),
+    textField("second", "Second option"),
   ];
-  const condition = field("condition", "Condition to compare by (optional)", {
+  const condition = textField("condition", "Condition to compare by (optional)", {
     required: false,
     placeholder: "remote",
   });
@@ -118,17 +114,12 @@ function votersForm(meeting) {
   const links = h("div", { class: "stack" });
   const invite = async ({ names, group }) => {
     if (group.trim()) await meeting.send({ type: "meeting", group });
-    for (const name of new Set(
-      names
-        .split(",")
-        .map((each) => each.trim())
-        .filter(Boolean),
-    )) {
+    for (const name of namesIn(names)) {
       links.append(copyable(`Link for ${name}`, await createLink(meeting.id, { role: "vote", name })));
     }
   };
-  const names = field("names", "Voters, separated by commas", { maxlength: null });
-  const group = field("group", "Team, to learn across its meetings (optional)", {
+  const names = textField("names", "Voters, separated by commas", { maxlength: null });
+  const group = textField("group", "Team, to learn across its meetings (optional)", {
     required: false,
     value: meeting.info.group,
   });

@@ -1,7 +1,10 @@
-import { color, plot } from "../lib/charts.js";
-import { button, field, fill, form, h, keyedList, select, setText, toast } from "../lib/dom.js";
+import { plot } from "../lib/charts.js";
+import { button, field, form, select, toast } from "../lib/controls.js";
+import { fill, h, keyedList, setText } from "../lib/dom.js";
+import { shortened } from "../lib/format.js";
+import { color } from "../lib/theme.js";
+import { historyOf } from "../views/history.js";
 
-const MAX_POINTS = 500;
 const LISTED_POSTS = 5;
 const SENSITIVITIES = [
   ["low", "Low: fewer alerts"],
@@ -27,7 +30,7 @@ export default {
     const [state, basis, chart, posts] = [
       h("span"),
       h("span", { class: "muted small" }),
-      h("div"),
+      h("div", { role: "img", "aria-label": "Relevance over time" }),
       h("div", { class: "stack" }),
     ];
     const keep = h("input", { type: "checkbox" });
@@ -113,36 +116,22 @@ function adjustments(sensitivity, teach) {
 
 function flaggedPosts(utterances, accepted) {
   const flagged = utterances.filter((row) => row.on_topic === false && !accepted.includes(row.id));
-  const excerpt = ({ text }) => (text.length > 90 ? `${text.slice(0, 89)}…` : text);
-  return flagged.slice(-LISTED_POSTS).map((row) => ({ id: row.id, excerpt: excerpt(row) }));
+  return flagged.slice(-LISTED_POSTS).map((row) => ({ id: row.id, excerpt: shortened(row.text, 90) }));
 }
 
 async function drawHistory(chart, meeting, isForum) {
-  const judged = meeting.utterances
-    .map((row, index) => ({ row, number: index + 1 }))
-    .filter(({ row }) => row.relevance != null);
-  // A long meeting is thinned to the lowest point of each run, so that no digression drops out.
-  const stride = Math.ceil(judged.length / MAX_POINTS);
-  const shown = [];
-  for (let first = 0; first < judged.length; first += stride) {
-    shown.push(
-      judged.slice(first, first + stride).reduce((low, one) => (one.row.relevance < low.row.relevance ? one : low)),
-    );
-  }
-  const isTimed = !isForum && shown.every(({ row }) => row.start != null);
-  const trace = {
-    x: shown.map(({ row, number }) => (isTimed ? row.start / 60 : number)),
-    y: shown.map(({ row }) => row.relevance),
-    customdata: shown.map(({ row }) => row.id),
-    mode: isForum || shown.length === 1 ? "lines+markers" : "lines",
+  // The lowest point of each run is kept, so that no digression drops out.
+  const { trace, xaxis } = historyOf(meeting, "relevance", (low, one) => (one.y < low.y ? one : low));
+  const looks = {
+    mode: isForum ? "lines+markers" : trace.mode,
     line: { color: color("accent"), width: 2 },
     hovertemplate: "%{y:.2f}<extra></extra>",
   };
   const offTopic = { type: "rect", xref: "paper", x0: 0, x1: 1, y0: 0, y1: 0.5, layer: "below", line: { width: 0 } };
-  const drawn = await plot(chart, [trace], {
+  const drawn = await plot(chart, [{ ...trace, ...looks }], {
     height: 130,
     hovermode: "x",
-    xaxis: isTimed ? { ticksuffix: " min" } : { tickprefix: "#", tickformat: "d", dtick: shown.length < 12 ? 1 : null },
+    xaxis,
     yaxis: { range: [-0.05, 1.05], tickvals: [0.25, 0.75], ticktext: ["Off topic ", "On topic "], showgrid: false },
     shapes: [{ ...offTopic, fillcolor: color("warning-soft") }],
   });

@@ -1,9 +1,9 @@
 import { download, meetingPath } from "../lib/api.js";
+import { button } from "../lib/controls.js";
 import { fill, h, svg } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { count, shortened } from "../lib/format.js";
 
 const [WIDTH, HEIGHT] = [360, 260];
-const MAX_LABEL_CHARACTERS = 14;
 const ARROW = "M 0 0 L -9 -4.5 L -9 4.5 Z";
 
 export default {
@@ -17,17 +17,13 @@ export default {
     const [turns, language] = [h("div"), h("div")];
     const column = (picture, name, caption) => {
       const save = () => download(meetingPath(meeting.id, `/graphs/${name}.graphml`), `${meeting.id}.${name}.graphml`);
-      const button = h(
-        "button",
-        { type: "button", class: "link", title: "GraphML", onclick: save },
-        "Download the whole meeting's graph",
-      );
-      return h("div", { style: "flex: 1 1 280px" }, picture, h("p", { class: "muted small" }, caption, " ", button));
+      const saving = button("Download the whole meeting's graph", save, { class: "link", title: "GraphML" });
+      return h("div", {}, picture, h("p", { class: "muted small" }, caption, " ", saving));
     };
     body.append(
       h(
         "div",
-        { class: "row", style: "align-items: start; gap: 16px" },
+        { class: "graphs" },
         column(turns, "turns", "Who spoke after whom in the last 60 sentences."),
         column(
           language,
@@ -49,15 +45,11 @@ export default {
 };
 
 function picture(name, shapes) {
-  const style = "display: block; width: 100%; max-height: 300px; font-size: 12px";
-  return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": name, style }, shapes);
+  return svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": name }, shapes);
 }
 
 function text(words, x, y, anchor, fill = "var(--text)") {
-  const letters = [...words];
-  const shown =
-    letters.length > MAX_LABEL_CHARACTERS ? `${letters.slice(0, MAX_LABEL_CHARACTERS - 1).join("")}…` : words;
-  return svg("text", { x, y, fill, "text-anchor": anchor, "dominant-baseline": "middle" }, shown);
+  return svg("text", { x, y, fill, "text-anchor": anchor, "dominant-baseline": "middle" }, shortened(words));
 }
 
 function drawTurns({ speakers, links }, paint) {

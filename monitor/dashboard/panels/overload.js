@@ -1,10 +1,11 @@
-import { color, plot } from "../lib/charts.js";
+import { plot } from "../lib/charts.js";
 import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { color } from "../lib/theme.js";
+import { historyOf } from "../views/history.js";
+import { overloadLevel } from "../views/overload-level.js";
 
 const DRIVERS = { new_terms: "New terms", one_voice: "One voice", few_strands: "Few strands of talk" };
-const RAISED_SHARE = 0.9; // of the level that alerts
-const MAX_POINTS = 600;
 const INDEX_BASIS =
   "An indicator, not a probability: 0.8 is higher than 80% of comparable talk. " +
   "It ranks the rate of new terms, one voice holding the floor and " +
@@ -17,7 +18,8 @@ export default {
   order: 30,
   everyMs: 500,
   mount(body, meeting) {
-    const [figures, chart, basis] = [h("div", { class: "stack" }), h("div"), h("p", { class: "muted small" })];
+    const [figures, basis] = [h("div", { class: "stack" }), h("p", { class: "muted small" })];
+    const chart = h("div", { role: "img", "aria-label": "Risk over time" });
     body.append(
       figures,
       chart,
@@ -26,7 +28,7 @@ export default {
     return (reading) => {
       fill(figures, headline(reading), h("p", {}, reading.summary), !reading.trained_on.overload && drivers(reading));
       basis.textContent = describeBasis(reading.trained_on);
-      drawHistory(chart, meeting.utterances, reading.alert_at);
+      drawHistory(chart, meeting, reading.alert_at);
     };
   },
 };
@@ -40,7 +42,7 @@ function headline({ risk, information_use: use, alert_at: limit, trained_on: tra
       word,
       h("p", { class: "muted small" }, `${value.toFixed(2)} on a scale of 0 to 1`),
     );
-  const level = risk >= limit ? "High" : risk >= RAISED_SHARE * limit ? "Raised" : "Ordinary";
+  const level = overloadLevel(risk, limit).word;
   const useLevel = use < 0.2 ? "Low" : use > 0.8 ? "High" : "Ordinary";
   return h(
     "div",
@@ -72,22 +74,13 @@ function describeBasis(trained) {
   ].join(" ");
 }
 
-function drawHistory(chart, utterances, limit) {
-  const rows = utterances.filter((row) => row.overload_risk != null);
-  const stride = Math.ceil(rows.length / MAX_POINTS);
-  const shown = rows.filter((_, index) => (rows.length - 1 - index) % stride === 0);
-  const isTimed = shown.every((row) => row.start != null);
-  const trace = {
-    x: shown.map((row, index) => (isTimed ? row.start / 60 : index * stride)),
-    y: shown.map((row) => row.overload_risk),
-    mode: "lines",
-    line: { color: color("accent"), width: 2 },
-    hovertemplate: "%{y:.2f}<extra></extra>",
-  };
+function drawHistory(chart, meeting, limit) {
+  const { trace, xaxis } = historyOf(meeting, "overload_risk");
+  const looks = { line: { color: color("accent"), width: 2 }, hovertemplate: "%{y:.2f}<extra></extra>" };
   const line = { color: color("warning"), width: 1, dash: "dot" };
-  return plot(chart, [trace], {
+  return plot(chart, [{ ...trace, ...looks }], {
     height: 130,
-    xaxis: isTimed ? { ticksuffix: " min" } : { showticklabels: false },
+    xaxis,
     yaxis: { range: [0, 1.05], tickvals: [0, 0.5, 1] },
     shapes: [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: limit, y1: limit, line }],
   });

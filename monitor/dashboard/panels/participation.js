@@ -1,6 +1,6 @@
 import { fill, h } from "../lib/dom.js";
 import { clock, count, percent } from "../lib/format.js";
-import { shareBar } from "../views/share-bar.js";
+import { shareBar } from "../views/bars.js";
 
 const NOTABLE_SECONDS = 60;
 

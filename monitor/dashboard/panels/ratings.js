@@ -1,3 +1,4 @@
+import { button } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { copyable, createLink } from "../lib/links.js";
@@ -15,11 +16,7 @@ export default {
       fill(invitation, copyable("Rating link", await createLink(meeting.id, { role: "vote", page: "rate" })));
     if (meeting.isAdmin) {
       const why = "Two anonymous questions. With ten rated meetings, “meeting-monitor train” can learn from them.";
-      fill(
-        invitation,
-        h("p", { class: "muted small" }, why),
-        h("button", { type: "button", onclick: invite }, "Ask for ratings"),
-      );
+      fill(invitation, h("p", { class: "muted small" }, why), button("Ask for ratings", invite));
     }
     body.append(answers, invitation);
     return (reading) => fill(answers, reading && describe(reading));

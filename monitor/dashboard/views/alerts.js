@@ -1,13 +1,14 @@
 // What needs attention now, and what to do about it. Every action is an event, so all viewers see the same.
+import { alertName, alertText, isPressing, needsAttention, SIGNS, stands } from "../lib/alerts.js";
 import { alertAnnouncer } from "../lib/announce.js";
-import { button, fill, h, keyedList } from "../lib/dom.js";
-import { alertName, clock } from "../lib/format.js";
+import { button } from "../lib/controls.js";
+import { fill, h, keyedList } from "../lib/dom.js";
+import { clock } from "../lib/format.js";
 import { outsideLink } from "../lib/links.js";
 
 const SNOOZE = { seconds: 300, text: "5 minutes" };
 const FORUM_SNOOZE = { seconds: 86_400, text: "a day" };
 const MOST_OPEN = 3;
-export const SIGNS = { critical: "✖\uFE0E", warning: "⚠\uFE0E", info: "ⓘ" };
 
 /** `brief` leaves out the earlier alerts and the way to the transcript, for pages that have none. */
 export function alertsView(meeting, { brief = false } = {}) {
@@ -66,10 +67,6 @@ export function alertsView(meeting, { brief = false } = {}) {
   return element;
 }
 
-function needsAttention(alert) {
-  return alert.status === "active" && !alert.acknowledged && alert.severity !== "info";
-}
-
 function worstFirst(one, other) {
   return (other.severity === "critical") - (one.severity === "critical");
 }
@@ -83,11 +80,11 @@ function alertsOf({ alerts, past, byId }) {
     past.active.some(([kind, utterance]) => kind === alert.kind && utterance === alert.utterance);
   return all
     .filter((alert) => heard.has(byId.get(alert.utterance)))
-    .map((alert) => ({ ...alert, isOpen: wasActive(alert) && alert.severity !== "info" && !alert.wrong }));
+    .map((alert) => ({ ...alert, isOpen: wasActive(alert) && isPressing(alert) && !alert.wrong }));
 }
 
 function afterwards(alerts) {
-  const raised = alerts.filter((alert) => alert.status !== "withdrawn" && alert.severity !== "info" && !alert.wrong);
+  const raised = alerts.filter(stands);
   const kinds = [...new Set(raised.map((alert) => alertName(alert.kind).toLowerCase()))];
   return kinds.length ? `Ended. It had alerts for: ${kinds.join(", ")}.` : "✓ Ended, and nothing needed attention";
 }
@@ -125,10 +122,6 @@ function fillCard(card, alert, meeting, brief) {
       alert.url && outsideLink(alert.url, "Open the post"),
     ),
   );
-}
-
-export function alertText({ message, keywords }) {
-  return keywords.length ? `${message} About: ${keywords.join(", ")}.` : message;
 }
 
 function actions(alert, meeting) {

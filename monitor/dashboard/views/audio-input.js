@@ -1,5 +1,5 @@
 // One microphone's level, lag and troubles, as the speech plugin announces them.
-import { h, useStylesheet } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 
 const FLOOR_DB = -60;
 const NOTICEABLE_LAG = 3;
@@ -14,7 +14,6 @@ export function inputsOf(meeting) {
 }
 
 export function inputView(status) {
-  useStylesheet("static/styles/audio.css");
   const [kind, words] = stateOf(status);
   return h(
     "div",

@@ -1,5 +1,6 @@
 import { api, meetingPath } from "../lib/api.js";
-import { button, confirmThen, dialog, field, form, h } from "../lib/dom.js";
+import { button, confirmThen, dialog, field, form, suggestions } from "../lib/controls.js";
+import { h } from "../lib/dom.js";
 
 export function showCorrection(row, meeting) {
   const save = async ({ text, speaker }) => {
@@ -19,7 +20,7 @@ export function showCorrection(row, meeting) {
       save,
       field("What was said", h("textarea", { name: "text", rows: 5, required: true, autofocus: true }, row.text)),
       field("Who said it", h("input", { name: "speaker", value: row.speaker, maxlength: 200, list: "speakers" })),
-      speakerList(meeting),
+      suggestions("speakers", meeting.speakers),
       h("div", { class: "row spread" }, h("button", { class: "primary" }, "Save"), button("Delete…", remove)),
     ),
   );
@@ -41,7 +42,10 @@ export function showRename(speaker, meeting) {
     form(
       save,
       field("New name", name, "Choose another speaker's name to merge the two. A merge cannot be undone."),
-      speakerList(meeting, speaker),
+      suggestions(
+        "speakers",
+        meeting.speakers.filter((other) => other !== speaker),
+      ),
       h(
         "div",
         { class: "row spread" },
@@ -49,14 +53,5 @@ export function showRename(speaker, meeting) {
         button("Delete all their words…", erase),
       ),
     ),
-  );
-}
-
-function speakerList(meeting, except) {
-  const names = [...new Set(meeting.transcript.map((row) => row.speaker))].filter((name) => name && name !== except);
-  return h(
-    "datalist",
-    { id: "speakers" },
-    names.map((value) => h("option", { value })),
   );
 }

@@ -1,14 +1,15 @@
 import { api } from "../lib/api.js";
 import { refreshNow } from "../lib/connection.js";
-import { h, select, settled } from "../lib/dom.js";
+import { select } from "../lib/controls.js";
+import { h, settled } from "../lib/dom.js";
 import { address } from "../lib/links.js";
 
 /**
  * A row of filters, kept in the address so that they survive a reload: `controls`, which are named fields, and the
  * series. Resolves to the element and to a function that gives the values.
  */
-export async function filtersView(page, params, ...controls) {
-  const names = (await api("api/series")).map(({ name }) => [name, name]);
+export async function filtersView(page, { params, signal }, ...controls) {
+  const names = (await api("api/series", { signal })).map(({ name }) => [name, name]);
   const series =
     names.length > 0 &&
     select({ name: "series", "aria-label": "Series or team" }, [["", "All series and teams"], ...names]);

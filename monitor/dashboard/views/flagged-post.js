@@ -1,25 +1,22 @@
 // One alert of the review queue: why it was raised, the verdicts, and its posts among their neighbours.
+import { alertName, alertText, SIGNS } from "../lib/alerts.js";
 import { api, meetingPath } from "../lib/api.js";
-import { button, fill, h } from "../lib/dom.js";
-import { alertName } from "../lib/format.js";
+import { button } from "../lib/controls.js";
+import { fillWhenReady, h } from "../lib/dom.js";
+import { shortened } from "../lib/format.js";
 import { address, outsideLink } from "../lib/links.js";
-import { alertText, SIGNS } from "./alerts.js";
 
 export function flaggedPost({ meeting, title, alert }, decide) {
   const key = (letter) => h("kbd", { "aria-hidden": "true" }, letter);
   const verdict = (text, letter, wrong) =>
     button([text, key(letter)], () => decide(wrong), {
       class: wrong ? null : "primary",
-      "data-key": letter,
       "aria-keyshortcuts": letter,
     });
   const source = alert.url && outsideLink(alert.url, ["Open the post", key("O")]);
   source?.setAttribute("data-open", "");
-  const posts = h("div", { class: "stack" }, h("p", { class: "muted" }, "Loading the posts…"));
-  api(meetingPath(meeting, `/alerts/${alert.id}/context`)).then(
-    (context) => fill(posts, inContext(context)),
-    (error) => fill(posts, h("p", { class: "problem" }, error.message)),
-  );
+  const posts = h("div", { class: "stack" });
+  fillWhenReady(posts, api(meetingPath(meeting, `/alerts/${alert.id}/context`)), inContext, "Loading the posts…");
   return [
     h("h2", {}, h("a", { href: address({ meeting }) }, title ?? meeting)),
     h(
@@ -45,7 +42,7 @@ function inContext({ anchor, posts }) {
       h(
         "details",
         {},
-        h("summary", { class: "clipped" }, `The thread began: ${anchor.slice(0, 300)}`),
+        h("summary", { class: "clipped" }, `The thread began: ${shortened(anchor, 300)}`),
         h("p", { class: "post" }, anchor),
       ),
     !posts.some((one) => one.flagged) && h("p", { class: "muted" }, "The flagged post has been deleted."),

@@ -1,6 +1,7 @@
 // The forums that are watched, and the way to add one.
 import { api } from "../lib/api.js";
-import { button, field, fill, form, h } from "../lib/dom.js";
+import { button, field, form } from "../lib/controls.js";
+import { fill, h } from "../lib/dom.js";
 import { address } from "../lib/links.js";
 
 export function forumsView(access, signal) {

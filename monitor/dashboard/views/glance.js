@@ -1,11 +1,12 @@
 // The answers that someone who is talking can take in at one look. The panels hold the detail.
 import { fill, h, keyedList } from "../lib/dom.js";
 import { clock, count, percent } from "../lib/format.js";
+import { bar } from "./bars.js";
+import { overloadLevel } from "./overload-level.js";
 
-const RAISED_SHARE = 0.9; // of the level that alerts
 const SIGNS = { good: "✓", warning: "⚠\uFE0E" };
 
-// Each takes a reading, and gives a `word`, a `tone`, a line of `detail`, and `bar` as shares with their colours.
+// Each takes a reading, and gives a `word`, a `tone`, a line of `detail`, and the `parts` of a bar.
 const TILES = {
   drift: { name: "Topic", read: topic },
   agenda: { name: "Agenda", read: agenda, applies: ({ info }) => info.agenda?.length > 0 || !info.script },
@@ -34,9 +35,7 @@ function tileOf(analyzer, meeting) {
   return { analyzer, name, ...read(meeting.readings[analyzer], meeting, meeting.info.ended && !meeting.past) };
 }
 
-function fillTile(element, { name, word, tone = "", detail, bar }) {
-  const part = ([share, color]) =>
-    h("span", { style: `width: ${100 * Math.min(1, share)}%; background: var(--${color})` });
+function fillTile(element, { name, word, tone = "", detail, parts }) {
   element.className = `card tile ${tone}`;
   fill(
     element,
@@ -48,7 +47,7 @@ function fillTile(element, { name, word, tone = "", detail, bar }) {
         tone && h("span", { "aria-hidden": "true" }, `${SIGNS[tone]} `),
         word,
       ),
-    bar && h("div", { class: "bar" }, bar.map(part)),
+    parts && bar(...parts),
     h("p", { class: "muted small detail" }, detail),
   );
 }
@@ -76,7 +75,7 @@ function agenda({ current, items }, _, isOver) {
   return {
     word: title,
     tone: overrun ? "warning" : undefined,
-    bar: [[seconds / 60 / minutes, overrun ? "warning" : "accent"]],
+    parts: [[seconds / 60 / minutes, overrun ? "warning" : "accent"]],
     detail: `${overrun ? "Over time: " : ""}${clock(seconds)} of ${clock(60 * minutes)} · ${place}`,
   };
 }
@@ -87,23 +86,20 @@ function script({ covered, steps, next }) {
   return {
     word: `${covered.length} of ${count(steps.length, "step")}`,
     tone: missed.length ? "warning" : undefined,
-    bar: [[covered.length / steps.length, "accent"]],
+    parts: [[covered.length / steps.length]],
     detail: missed.length ? `Missed: ${missed.map((step) => step.title).join(", ")}` : coming,
   };
 }
 
 function overload({ risk, mean_risk: mean, alert_at: limit, summary }, _, isOver) {
-  const level = isOver ? mean : risk;
-  const detail = isOver ? "On average." : summary;
-  if (level >= limit) return { word: "High", tone: "warning", detail };
-  return level >= RAISED_SHARE * limit ? { word: "Raised", detail } : { word: "Ordinary", tone: "good", detail };
+  return { ...overloadLevel(isOver ? mean : risk, limit), detail: isOver ? "On average." : summary };
 }
 
 function voices({ speakers, speaker_count: speakerCount }, meeting) {
-  const named = ({ name, share }) => `${name}\u00a0${percent(share)}`;
+  const named = ({ name, share }) => `${name}: ${percent(share)}`.replaceAll(" ", "\u00a0");
   return {
     word: speakerCount === 1 ? "1 person" : `${speakerCount} people`,
-    bar: speakers.map(({ name, share }) => [share, meeting.colorOf(name)]),
+    parts: speakers.map(({ name, share }) => [share, meeting.colorOf(name)]),
     detail: speakers.slice(0, 4).map(named).join(" · "),
   };
 }

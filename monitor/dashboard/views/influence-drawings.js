@@ -1,11 +1,11 @@
 // One group's weights in one condition, drawn as a graph and, for three members, as a ternary plot.
 import { h, svg } from "../lib/dom.js";
-import { SPEAKER_COLORS } from "../lib/live.js";
+import { shortened } from "../lib/format.js";
+import { speakerColor } from "../lib/theme.js";
 
 const [WIDTH, HEIGHT, NODE] = [400, 330, 17];
 const TERNARY_REACH = 140;
-const inkOf = (at) => `var(--speaker-${at % SPEAKER_COLORS})`;
-export const short = (name) => (name.length > 14 ? `${name.slice(0, 13)}…` : name);
+const inkOf = (at) => `var(--${speakerColor(at)})`;
 
 export const membersOf = (weights) => [...new Set(weights.map((row) => row.member))].sort();
 
@@ -40,7 +40,7 @@ export function influenceGraph(weights) {
       svg(
         "text",
         { x: members.length === 2 ? cx : x, y: Math.abs(y - cy) < 25 ? cy + 30 : y, class: "over" },
-        short(name),
+        shortened(name),
       ),
     ];
   };
@@ -90,7 +90,7 @@ export function ternaryPlot(weights) {
   const corner = (name, at) => {
     const [x, y] = corners[at];
     const style = `fill: ${inkOf(at)}; font-weight: 650; text-anchor: ${at === 2 ? "end" : "start"}`;
-    return svg("text", { x: x + (at === 2 ? -14 : 14), y, style }, short(name));
+    return svg("text", { x: x + (at === 2 ? -14 : 14), y, style }, shortened(name));
   };
   const spoke = (at) => `M${corners[at]} L${place(members.map((_, other) => (other === at ? 0 : 0.5)))}`;
   const point = (name, at) => {
@@ -102,7 +102,7 @@ export function ternaryPlot(weights) {
     const excess = Math.max(1, Math.hypot(exact[0] - centre[0], exact[1] - centre[1]) / TERNARY_REACH);
     const [x, y] = centre.map((middle, axis) => middle + (exact[axis] - middle) / excess);
     const dot = { cx: x, cy: y, r: 5, stroke: inkOf(at), "stroke-width": 2, fill: excess > 1 ? "none" : inkOf(at) };
-    return [svg("circle", dot), svg("text", { x, y: y + (at ? 16 : -14), class: "over" }, short(name))];
+    return [svg("circle", dot), svg("text", { x, y: y + (at ? 16 : -14), class: "over" }, shortened(name))];
   };
   return figure(
     "Ternary plot",

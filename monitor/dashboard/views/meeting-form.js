@@ -1,6 +1,7 @@
 // What a meeting is about: the fields for a new one, and for changing one.
 import { api, meetingPath } from "../lib/api.js";
-import { dialog, field, fileButton, fill, form, h, select } from "../lib/dom.js";
+import { dialog, field, fileButton, form, select, suggestions } from "../lib/controls.js";
+import { fill, h } from "../lib/dom.js";
 import { address } from "../lib/links.js";
 
 const AGENDA_EXAMPLE = "Checkout bugs (10 min)\nLaunch date (15 min)\nSupport for launch week";
@@ -43,10 +44,9 @@ export async function meetingFields(info = {}) {
     field("Title", h("input", { name: "title", value: info.title, maxlength: 1000, autocomplete: "off" })),
     own,
     field("Series or team (optional)", group, "Meetings with the same name here are compared under Trends."),
-    h(
-      "datalist",
-      { id: "series" },
-      series.map(({ name }) => h("option", { value: name })),
+    suggestions(
+      "series",
+      series.map(({ name }) => name),
     ),
   ];
 

@@ -1,5 +1,6 @@
 import { api, download, meetingPath } from "../lib/api.js";
-import { button, confirmThen, dialog, h, setText } from "../lib/dom.js";
+import { button, confirmThen, dialog } from "../lib/controls.js";
+import { h, setText } from "../lib/dom.js";
 import { KINDS, utteranceCount } from "../lib/format.js";
 import { address } from "../lib/links.js";
 import { showDetails } from "./meeting-form.js";

@@ -28,18 +28,11 @@ export class Microphone {
   async start({ name = "", deviceId }) {
     if (!navigator.mediaDevices) return this.#tell("Browsers offer the microphone only over HTTPS or on localhost.");
     try {
-      this.#media = await navigator.mediaDevices.getUserMedia({
-        audio: deviceId ? { deviceId: { exact: deviceId } } : true,
-      });
+      await this.#open(deviceId);
     } catch (error) {
-      return this.#tell(REFUSALS[error.name] ?? error.message);
+      this.#close();
+      return this.#tell(REFUSALS[error.name] ?? `The microphone could not be started. ${error.message}`);
     }
-    this.#context = new AudioContext();
-    await this.#context.audioWorklet.addModule(new URL("audio-worklet.js", import.meta.url));
-    const mono = { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" };
-    const node = new AudioWorkletNode(this.#context, "pcm", mono);
-    node.port.onmessage = ({ data }) => this.#send(data);
-    this.#context.createMediaStreamSource(this.#media).connect(node);
     this.#media.getAudioTracks()[0].onended = () =>
       this.stop("The microphone was unplugged. Plug it in, and start again.");
     this.isOn = true;
@@ -50,12 +43,28 @@ export class Microphone {
   stop(notice = null) {
     if (!this.isOn) return;
     this.isOn = false;
-    for (const track of this.#media.getTracks()) track.stop();
-    this.#context.close();
+    this.#close();
     this.#socket.close(); // what has been sent is still delivered and recognised
     const lost = this.#waitingSeconds >= 1 && `The last ${Math.round(this.#waitingSeconds)} s could not be sent.`;
     this.#waiting = [];
     this.#tell([notice, lost].filter(Boolean).join(" "));
+  }
+
+  async #open(deviceId) {
+    this.#media = await navigator.mediaDevices.getUserMedia({
+      audio: deviceId ? { deviceId: { exact: deviceId } } : true,
+    });
+    this.#context = new AudioContext();
+    await this.#context.audioWorklet.addModule(new URL("audio-worklet.js", import.meta.url));
+    const mono = { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" };
+    const node = new AudioWorkletNode(this.#context, "pcm", mono);
+    node.port.onmessage = ({ data }) => this.#send(data);
+    this.#context.createMediaStreamSource(this.#media).connect(node);
+  }
+
+  #close() {
+    for (const track of this.#media?.getTracks() ?? []) track.stop();
+    if (this.#context?.state !== "closed") this.#context?.close();
   }
 
   get #waitingSeconds() {
@@ -73,7 +82,7 @@ export class Microphone {
   }
 
   #connect(query) {
-    const socket = openSocket(`ws/meetings/${encodeURIComponent(this.meetingId)}/audio?${query}`);
+    const socket = openSocket(this.meetingId, `/audio?${query}`);
     const isWanted = () => this.isOn && this.#socket === socket;
     this.#socket = socket;
     socket.onmessage = ({ data }) => {

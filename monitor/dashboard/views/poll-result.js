@@ -1,10 +1,12 @@
 // What a poll's closed rounds show.
 import { h, svg } from "../lib/dom.js";
-import { count, percent } from "../lib/format.js";
+import { count, percent, shortened } from "../lib/format.js";
 import { dataTable } from "./data-table.js";
-import { short } from "./influence-drawings.js";
 
 const [WIDTH, MARGIN] = [360, 56];
+
+/** A poll is drawn anew for each round, and stays as it is within one. */
+export const roundKey = ({ poll, round }) => `${round} ${poll}`;
 
 export function pollResult({ options, before, after, moves, switched }) {
   const last = after ?? before;
@@ -33,7 +35,7 @@ export function pollResult({ options, before, after, moves, switched }) {
 function movesView(moves, options) {
   const x = (probability) => MARGIN + (1 - probability) * (WIDTH - MARGIN - 8);
   const text = (at, y, anchor, words) => svg("text", { x: at, y, style: `text-anchor: ${anchor}` }, words);
-  const sure = (option) => `Sure of ${short(option)}`;
+  const sure = (option) => `Sure of ${shortened(option)}`;
   const voter = ([before, after]) =>
     svg(
       "g",

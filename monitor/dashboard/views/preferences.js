@@ -1,6 +1,7 @@
 import { canNotify, notifies, setNotifies } from "../lib/announce.js";
-import { forgetToken } from "../lib/api.js";
-import { button, dialog, field, h, select, toast } from "../lib/dom.js";
+import { signOut } from "../lib/api.js";
+import { button, dialog, field, select, toast } from "../lib/controls.js";
+import { h } from "../lib/dom.js";
 import { chooseTheme, chosenTheme } from "../lib/theme.js";
 
 const THEMES = { "": "As the system", light: "Light", dark: "Dark" };
@@ -17,11 +18,6 @@ function show(access) {
     const wanted = notify.checked;
     notify.checked = await setNotifies(wanted);
     if (wanted && !notify.checked) toast("The browser blocks notifications. Allow them beside the address bar.");
-  }
-
-  function signOut() {
-    forgetToken();
-    location.reload();
   }
 
   dialog(

@@ -1,6 +1,6 @@
 // The recurrence matrix on a canvas, panned and zoomed like a map. It fetches only the tiles in view.
-import { color } from "../lib/charts.js";
 import { h } from "../lib/dom.js";
+import { color } from "../lib/theme.js";
 
 const PIXELS = 720;
 const STRIP = 10;
@@ -33,6 +33,12 @@ export class RecurrenceMap {
     const { top = 0, left = 0, span: before = 1 } = this.view ?? {};
     const span = Math.min(this.outline.utterances, Math.max(FEWEST_IN_VIEW, before * factor));
     this.#show(top + down * (before - span), left + across * (before - span), span);
+  }
+
+  /** For when the theme's colours have changed. */
+  repaint() {
+    this.#tiles.clear();
+    this.#redraw();
   }
 
   #show(top, left, span = this.view.span) {
@@ -147,13 +153,18 @@ export class RecurrenceMap {
     this.#tiles.delete(key); // a Map keeps its order, so the first is the one unused for longest
     this.#tiles.set(key, tile ?? null);
     if (this.#tiles.size > MOST_TILES_KEPT) this.#tiles.delete(this.#tiles.keys().next().value);
-    if (tile === undefined) {
-      this.fetchTile({ step, row, column }).then((data) => {
-        this.#tiles.set(key, this.#painted(data));
-        this.#redraw();
-      });
-    }
+    if (tile === undefined) this.#load(key, { step, row, column });
     return tile;
+  }
+
+  async #load(key, place) {
+    try {
+      this.#tiles.set(key, this.#painted(await this.fetchTile(place)));
+      this.#redraw();
+    } catch (error) {
+      this.#tiles.delete(key); // so that the next move asks again
+      throw error;
+    }
   }
 
   #painted({ rows, columns, similarity }) {

@@ -1,8 +1,9 @@
 // Shows how a script is read, and which of its steps some lines of talk would tick.
+import { alertName, alertText } from "../lib/alerts.js";
 import { api } from "../lib/api.js";
-import { field, fill, h, settled } from "../lib/dom.js";
-import { alertName, clock, count } from "../lib/format.js";
-import { alertText } from "./alerts.js";
+import { field } from "../lib/controls.js";
+import { fillWhenReady, h, settled } from "../lib/dom.js";
+import { clock, count } from "../lib/format.js";
 
 const STATES = {
   done: ["good", "✓ Ticked"],
@@ -20,16 +21,10 @@ export function trialView(script, signal) {
     oninput: settled(tryIt, 400),
   });
   const outcome = h("div", { class: "stack" });
-  let latest = 0;
 
-  async function tryIt() {
-    const attempt = ++latest;
-    const problem = (error) => h("p", { class: "problem", role: "alert" }, error.message);
-    const shown = await api("api/scripts/try", { body: { text: script(), said: said.value }, signal }).then(
-      describe,
-      problem,
-    );
-    if (attempt === latest) fill(outcome, shown);
+  function tryIt() {
+    const body = { text: script(), said: said.value };
+    return fillWhenReady(outcome, api("api/scripts/try", { body, signal }), describe);
   }
 
   const box = field("What the coach might say", said, "One remark a line, in your own words.");

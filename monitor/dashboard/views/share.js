@@ -1,5 +1,6 @@
 import { api, meetingPath } from "../lib/api.js";
-import { button, dialog, field, fill, form, h, select } from "../lib/dom.js";
+import { button, dialog, field, form, select } from "../lib/controls.js";
+import { fill, h } from "../lib/dom.js";
 import { copyable, createLink } from "../lib/links.js";
 
 const ROLES = {

@@ -1,11 +1,13 @@
-import { useToken } from "../lib/api.js";
-import { fill, form, h } from "../lib/dom.js";
+import { hasToken, useToken } from "../lib/api.js";
+import { field, form } from "../lib/controls.js";
+import { fill, h } from "../lib/dom.js";
 
 export function showSignIn(root, retry) {
   const submit = ({ token }) => {
     useToken(token.trim());
     retry();
   };
+  const input = h("input", { name: "token", type: "password", required: true, autocomplete: "off" });
   fill(
     root,
     h(
@@ -13,11 +15,9 @@ export function showSignIn(root, retry) {
       { class: "card narrow stack" },
       h("h1", {}, "Sign in"),
       h("p", { class: "muted" }, "Open the link that the server printed when it started, or enter its token."),
-      form(
-        submit,
-        h("label", {}, "Token", h("input", { name: "token", type: "password", required: true, autocomplete: "off" })),
-        h("button", { class: "primary" }, "Sign in"),
-      ),
+      hasToken() && h("p", { class: "problem", role: "alert" }, "That link or token is not valid, or no longer is."),
+      form(submit, field("Token", input), h("button", { class: "primary" }, "Sign in")),
     ),
   );
+  input.focus();
 }

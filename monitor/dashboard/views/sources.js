@@ -1,8 +1,12 @@
 // The ways to bring talk into a meeting that has none yet.
 import { api, meetingPath, query } from "../lib/api.js";
-import { button, dialog, fileButton, fill, h, toast } from "../lib/dom.js";
+import { button, dialog, fileButton, toast } from "../lib/controls.js";
+import { h, setText, settled } from "../lib/dom.js";
 import { count, label, percent } from "../lib/format.js";
 import { address, copyable } from "../lib/links.js";
+
+// An upload that was begun elsewhere, or before a reload, says nothing when it fails.
+const UPLOAD_SILENCE_MS = 20_000;
 
 export function sourcesView(meeting) {
   const progress = h("p", { class: "card", role: "status", hidden: true });
@@ -37,8 +41,7 @@ export function sourcesView(meeting) {
 
   async function upload(file) {
     [isUploading, problem.textContent] = [true, ""];
-    delete meeting.statuses.upload;
-    draw();
+    forgetProgress();
     try {
       const { meetings } = await api(meetingPath(meeting.id, `/upload${query({ name: file.name })}`), { body: file });
       if (meetings.length > 1)
@@ -48,18 +51,27 @@ export function sourcesView(meeting) {
       if (meeting.transcript.length || meeting.signal.aborted) toast(problem.textContent);
     }
     isUploading = false;
+    forgetProgress();
+  }
+
+  function forgetProgress() {
+    delete meeting.statuses.upload;
     draw();
   }
 
   function draw() {
     const { stage, share } = meeting.statuses.upload ?? {};
-    progress.hidden = !isUploading;
-    if (isUploading) fill(progress, stage ? `${label(stage)} the file: ${percent(share)}` : "Sending the file…");
+    progress.hidden = !isUploading && (!stage || meeting.info.ended);
+    setText(progress, stage ? `${label(stage)} the file: ${percent(share)}` : "Sending the file…");
     microphone.hidden = meeting.info.kind === "forum";
-    choices.hidden = isUploading || !meeting.seq || meeting.info.ended || meeting.transcript.length > 0;
+    choices.hidden = !progress.hidden || !meeting.seq || meeting.info.ended || meeting.transcript.length > 0;
   }
 
-  meeting.subscribe(draw);
+  const expire = settled(() => isUploading || forgetProgress(), UPLOAD_SILENCE_MS);
+  meeting.subscribe((changes) => {
+    if (changes.has("status") && meeting.statuses.upload) expire();
+    draw();
+  });
   return [choices, progress];
 }
 

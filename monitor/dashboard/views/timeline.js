@@ -1,5 +1,7 @@
 // The course of the meeting. It is a slider: it leads to the transcript, and rewinds a meeting that has ended.
-import { button, fill, h, setText } from "../lib/dom.js";
+import { stands } from "../lib/alerts.js";
+import { button } from "../lib/controls.js";
+import { fill, h, setText } from "../lib/dom.js";
 import { clock } from "../lib/format.js";
 import { Moments } from "../lib/moments.js";
 import { redrawOn } from "./panel.js";
@@ -54,7 +56,7 @@ export function timelineView(meeting) {
     [isAway, back.hidden] = [true, false];
     setText(note, moment ? `As it stood at ${scale.nameOf(moment.index)}.` : "Working out the readings at this point…");
     if (moment) meeting.rewind(moment);
-    meeting.jumpTo(meeting.transcript[chosen].id, { takesFocus: false });
+    meeting.jumpTo(meeting.transcript[chosen]?.id, { takesFocus: false });
   }
 
   function toEnd() {
@@ -102,9 +104,7 @@ function scaleOf({ transcript, isTimed }) {
 
 function alertMarks(meeting, scale) {
   const marks = new Map();
-  const alerts = [...meeting.alerts.values()].filter(
-    (alert) => alert.severity !== "info" && alert.status !== "withdrawn" && !alert.wrong,
-  );
+  const alerts = [...meeting.alerts.values()].filter(stands);
   const severities = new Map(alerts.map((alert) => [alert.utterance, alert.severity]));
   meeting.transcript.forEach(({ id }, index) => {
     if (severities.has(id)) marks.set(scale.columnOf(index), { index, severity: severities.get(id) });

@@ -1,5 +1,6 @@
 // The transcript. Only a stretch of it is in the page at any time, so a long meeting costs no more than a short one.
-import { arrange, button, fill, h, setText, settled } from "../lib/dom.js";
+import { button } from "../lib/controls.js";
+import { fill, h, keyedList, setText, settled } from "../lib/dom.js";
 import { clock, count } from "../lib/format.js";
 import { outsideLink } from "../lib/links.js";
 import { showCorrection, showRename } from "./corrections.js";
@@ -22,9 +23,13 @@ class Transcript {
   #follows = true;
   #pattern = null;
   #markedId = null;
-  /** A changed utterance is a new object, so it is drawn anew. */
-  #drawn = new Map();
   #list = h("ol", { class: "turns" });
+  #showRows = keyedList(
+    this.#list,
+    ({ row }) => row.id,
+    ({ row }) => h("li", { "data-id": row.id, tabindex: -1 }),
+    (element, { row }) => fillTurn(element, row, this.meeting, this.#pattern),
+  );
   #drafts = h("ol", { class: "turns provisional" });
   #note = h("p", { class: "muted small", role: "status" });
   #search = h("input", {
@@ -84,9 +89,8 @@ class Transcript {
     this.#first = Math.max(0, Math.min(first, this.#rows.length - STRETCH));
     this.#hasLater = this.#first + STRETCH < this.#rows.length;
     const rows = this.#rows.slice(this.#first, this.#first + STRETCH);
-    this.#drawn = new Map(rows.map((row) => [row, this.#drawn.get(row) ?? turn(row, this.meeting, this.#pattern)]));
-    for (const [row, element] of this.#drawn) element.classList.toggle("shown", row.id === this.#markedId);
-    arrange(this.#list, [...this.#drawn.values()]);
+    this.#showRows(rows.map((row) => ({ row, search: this.#pattern?.source })));
+    for (const element of this.#list.children) element.classList.toggle("shown", element.dataset.id === this.#markedId);
     this.#latest.hidden = this.#follows || Boolean(this.#pattern);
   }
 
@@ -110,7 +114,6 @@ class Transcript {
     const words = this.#search.value.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
     this.#pattern = words ? new RegExp(`(${words.replace(/\s+/g, "\\s+")})`, "i") : null;
     [this.#follows, this.#first, this.#scroller.scrollTop] = [!words, 0, 0];
-    this.#drawn.clear();
     this.#refresh();
   }
 
@@ -128,8 +131,10 @@ class Transcript {
       this.#find();
     }
     [this.#markedId, this.#follows] = [id, false];
-    this.#draw(this.meeting.indexOf(id) - STRETCH / 2);
-    const element = this.#drawn.get(this.meeting.byId.get(id));
+    const index = this.meeting.indexOf(id);
+    this.#rows = this.meeting.transcript; // it may have changed since the last frame
+    this.#draw(index - STRETCH / 2);
+    const element = this.#list.children[index - this.#first];
     this.#scroller.scrollTop = element.offsetTop - Math.max(0, this.#scroller.clientHeight - element.offsetHeight) / 2;
     return element;
   }
@@ -139,15 +144,15 @@ function draft({ speaker, text }) {
   return h("li", {}, speaker && `${speaker}: `, text);
 }
 
-function turn(row, meeting, pattern) {
+function fillTurn(element, row, meeting, pattern) {
   const style = row.speaker && `color: var(--${meeting.colorOf(row.speaker)})`;
   const speaker = meeting.isAdmin
     ? button(row.speaker, () => showRename(row.speaker, meeting), { class: "speaker", style, title: "Rename or merge" })
     : h("span", { class: "speaker", style }, row.speaker);
   const pieces = pattern ? row.text.split(pattern) : [row.text];
-  return h(
-    "li",
-    { "data-id": row.id, tabindex: -1, class: row.on_topic === false ? "off-topic" : null },
+  element.classList.toggle("off-topic", row.on_topic === false);
+  fill(
+    element,
     h(
       "div",
       { class: "row" },
