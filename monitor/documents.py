@@ -3,11 +3,13 @@
 import copy
 import gzip
 import io
+import logging
 import re
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate
 from typing import Any, Literal
 
@@ -27,6 +29,8 @@ _PIECE = re.compile(r".{1,200}\S{0,300}", re.DOTALL)
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _WORD_CHARACTERS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
 
+log = logging.getLogger(__name__)
+
 
 def decode(data: bytes) -> str:
     """Text with `\\n` line ends, composed accents and no byte-order mark or terminal colours."""
@@ -41,8 +45,16 @@ def decode(data: bytes) -> str:
         if match is None or "\0" in (text := str(match)) or (wide and not match.bom and not _has_gaps(text)):
             cause = ", or it holds a stray NUL byte" if b"\0" in data else ""
             raise BadInput(f"this is not text in UTF-8, UTF-16 or Windows-1252{cause}")
+        if not wide:
+            _tell_of_guess("Windows-1252")
     text = TERMINAL_CODE.sub("", text.removeprefix("\ufeff"))
     return normalized("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+@cache  # once, because a file that is followed is read again and again
+def _tell_of_guess(encoding: str) -> None:
+    """The bytes do not say which code page they are in: the Ł of one is the £ of another."""
+    log.warning("Text that is not in UTF-8 was read as %s. If letters look wrong, save the file as UTF-8.", encoding)
 
 
 def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:

@@ -20,6 +20,17 @@ def test_decodes(encoding: str) -> None:
     assert decode("Tomás: I’ll wait\r\nin the café.\r".encode(encoding)) == "Tomás: I’ll wait\nin the café.\n"
 
 
+def test_a_guessed_code_page_is_named_once(caplog: pytest.LogCaptureFixture) -> None:
+    documents._tell_of_guess.cache_clear()
+    for encoding in ("utf-8", "utf-16"):
+        decode("Łukasz: Shall we begin with the budget?".encode(encoding))
+    assert caplog.messages == []
+    for _ in range(2):
+        decode("Łukasz: Shall we begin with the budget?".encode("cp1250"))
+    [message] = caplog.messages
+    assert "was read as Windows-125" in message
+
+
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1b\ufeff")))
 def test_valid_utf_8_is_never_taken_for_something_else(text: str) -> None:
     assert decode(text.encode()) == unicodedata.normalize("NFC", text)
