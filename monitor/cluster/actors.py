@@ -11,7 +11,7 @@ from importlib.metadata import version
 from typing import Any
 
 import ray
-from ray.exceptions import RayError, RayTaskError
+from ray.exceptions import AuthenticationError, RayError, RayTaskError
 
 from monitor.errors import Busy, MonitorError
 from monitor.settings import Settings
@@ -25,12 +25,18 @@ GATEWAY_SETTINGS = {"host", "port", "data", "ray", "tls_certificate", "tls_key",
 @contextmanager
 def connected(address: str) -> Iterator[None]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    token = os.environ.get("RAY_AUTH_TOKEN", "").strip()
+    if not (token.isascii() and token.isprintable()):  # gRPC would abort the process
+        raise MonitorError("RAY_AUTH_TOKEN can hold only printable ASCII. Copy it again from the head.")
     handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGINT, signal.SIGTERM)}
     try:
         host, _, port = address.rpartition(":")
         if port.isdecimal():  # Ray itself would retry for many minutes, in silence
             socket.create_connection((host.strip("[]"), int(port)), CONNECT_SECONDS).close()
         ray.init(address, namespace=NAMESPACE, log_to_driver=False, logging_level=logging.ERROR)
+    except AuthenticationError as error:
+        advice = "Set RAY_AUTH_MODE and RAY_AUTH_TOKEN as they are on the head."
+        raise MonitorError(f"Ray at {address} does not accept this gateway's token. {advice}") from error
     except (OSError, ValueError, RuntimeError) as error:
         raise MonitorError(
             f"Ray at {address} cannot be joined. Start a Ray node on this machine first. {error}"

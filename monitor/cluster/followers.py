@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, field
 
 from monitor.cluster.line import Line
-from monitor.cluster.messages import Answer, Caller, Loaded, Submit, Told
+from monitor.cluster.messages import Announce, Answer, Caller, Loaded, Submit, Told
 from monitor.errors import MonitorError
 from monitor.rooms.meetings import Meetings, News, Tally
 from monitor.update import Update
@@ -44,8 +44,10 @@ class Followers:
             reporting = tasks.create_task(_keep_reporting(line, meetings))
             try:
                 async for message in messages:
-                    assert isinstance(message, Submit)
-                    tasks.create_task(_answer(follower, message, meetings))
+                    if isinstance(message, Submit):
+                        tasks.create_task(_answer(follower, message, meetings))
+                    elif isinstance(message, Announce):
+                        meetings.announce(message.meeting, message.text)
             finally:
                 reporting.cancel()
                 follower.has_left.set()

@@ -8,7 +8,7 @@ from typing import Any
 
 from monitor.cluster.actors import RESTARTING, own_errors
 from monitor.cluster.line import Line, dial
-from monitor.cluster.messages import Answer, Caller, Loaded, Submit, Told
+from monitor.cluster.messages import Announce, Answer, Caller, Loaded, Submit, Told
 from monitor.errors import Busy
 from monitor.rooms.meetings import Batch, Fate, Tell
 from monitor.update import Update
@@ -45,6 +45,11 @@ class Link:
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
+
+    def announce(self, meeting: str, text: str) -> None:
+        """A status passes, so it does not wait for a line."""
+        if self._line:
+            self._line.send(Announce(meeting, text))
 
     async def keep_open(self) -> None:
         while True:

@@ -24,6 +24,12 @@ class Submit:
 
 
 @dataclass
+class Announce:
+    meeting: str
+    text: str
+
+
+@dataclass
 class Answer:
     number: int
     outcome: Update | Exception

@@ -44,15 +44,18 @@ class Pool:
             for number in range(gpus or max(1, cluster_size("CPU") // CPUS_AN_ACTOR))
         ]
         self._calls = Counter[int]()
+        self._counting = threading.Lock()
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         return partial(self._call, method)
 
     def _call(self, method: str, *arguments: Any, **named: Any) -> Any:
-        number = min(range(len(self._members)), key=lambda number: (self._calls[number], random.random()))
-        self._calls[number] += 1
+        with self._counting:
+            number = min(range(len(self._members)), key=lambda number: (self._calls[number], random.random()))
+            self._calls[number] += 1
         try:
             with own_errors():
                 return ray.get(self._members[number].call.remote(method, arguments, named))
         finally:
-            self._calls[number] -= 1
+            with self._counting:
+                self._calls[number] -= 1

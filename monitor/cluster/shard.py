@@ -50,8 +50,5 @@ class Shard:
     async def unfollow(self, gateway: str, meeting: str) -> None:
         self._followers.unfollow(gateway, meeting)
 
-    async def announce(self, meeting: str, text: str) -> None:
-        self._rooms.announce(meeting, text)
-
     async def delete(self, meeting: str, unchanged_since: float | None) -> None:
         await self._rooms.delete(meeting, unchanged_since)

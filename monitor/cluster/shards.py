@@ -65,7 +65,7 @@ class Shards:
     def announce(self, meeting: str, text: str) -> None:
         async def announce() -> None:
             with suppress(Busy):
-                await self._call(meeting, "announce", meeting, text)
+                (await self._link(meeting)).announce(meeting, text)
 
         self._start(announce())
 

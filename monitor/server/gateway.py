@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -13,7 +14,7 @@ from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from monitor.backoff import patiently
-from monitor.cluster.actors import connected, fingerprint, lasting_actor, own_errors
+from monitor.cluster.actors import cluster_size, connected, fingerprint, lasting_actor, own_errors
 from monitor.cluster.pool import Pool
 from monitor.cluster.shards import Shards
 from monitor.errors import MonitorError
@@ -34,12 +35,16 @@ RETRY_SECONDS = 1
 START_SECONDS = 120
 CHECKED_HERE = (b"host", b"origin")
 
+log = logging.getLogger(__name__)
+
 
 @asynccontextmanager
 async def joined(settings: Settings, store: Store, toolkit: Toolkit) -> AsyncIterator[tuple[Hub, FastAPI]]:
     assert settings.ray
     prepare = partial(_prepare_actor, settings.log_level, gc.get_threshold())
     with connected(settings.ray):
+        if not cluster_size("CPU"):
+            log.warning("Waiting up to %s s for a Ray node with a CPU", START_SECONDS)
         actor = lasting_actor(steward.Steward, steward.NAME, settings, prepare, num_cpus=STEWARD_CPUS)
         if await _fingerprint_of(actor) != fingerprint(settings):
             raise MonitorError("This cluster runs another release or other settings. To change them, restart Ray.")

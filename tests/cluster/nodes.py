@@ -9,11 +9,17 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from tests.cluster.network import check_own_network
-from tests.support import Server
+from tests.support import PATIENCE_SECONDS, Server, run
 
 AS_DEPLOYED = {"include_dashboard": False, "no_monitor": True, "include_log_monitor": False}
 """The parts of Ray that deploy/cluster/start-node.sh leaves out."""
 NODE = {"object_store_memory": 100 * 2**20, "node_ip_address": "127.0.0.1", **AS_DEPLOYED}
+
+
+def actors(kind):
+    """The processes of a class of actors, which Ray names after it."""
+    found = psutil.process_iter(["cmdline"])
+    return [process for process in found if " ".join(process.info["cmdline"] or ()).startswith(f"ray::{kind}")]
 
 
 class Nodes:
@@ -33,6 +39,13 @@ class Nodes:
     def gateway(self, *arguments):
         environment = {"MEETING_MONITOR_DATABASE": self._database}
         return Server(self._folder, "--ray", self._cluster.address, *arguments, env=environment)
+
+    def refusal_of_gateway(self, **environment):
+        """What a gateway that cannot start says."""
+        flags = ("--port", 0, "--ray", self._cluster.address, "--database", self._database)
+        done = run("serve", *flags, check=False, env=os.environ | environment, timeout=PATIENCE_SECONDS)
+        assert done.returncode == 1, done.stderr
+        return done.stderr
 
 
 @contextmanager

@@ -1,11 +1,12 @@
 """Two gateways, two workers and PostgreSQL: a worker and then a gateway are killed in the middle of meetings."""
 
 import json
+import re
+import subprocess
 import sys
 import threading
 import time
 from contextlib import ExitStack, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx
@@ -13,24 +14,15 @@ import psycopg
 import pytest
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
+from tests.cluster.network import in_own_network
 from tests.cluster.nodes import nodes
-from tests.support import DEMO, comparable, eventually, read_events
+from tests.cluster.outside import Outside, check_speech
+from tests.plugins.speech.support import BUDGET, save, spoken
+from tests.support import DEMO, comparable, eventually, read_events, run
 
 MEETINGS = [f"meeting-{number}" for number in range(4)]
-EVENTS = read_events(DEMO / "launch-planning.jsonl")
-
-
-class Receiver(BaseHTTPRequestHandler):
-    deliveries = []  # noqa: RUF012
-
-    def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.deliveries.append(self.headers["webhook-id"])
-        self.send_response(204)
-        self.end_headers()
-
-    def log_message(self, *arguments):
-        pass
+TRANSCRIPT = DEMO / "launch-planning.jsonl"
+EVENTS = read_events(TRANSCRIPT)
 
 
 class Watcher(threading.Thread):
@@ -89,23 +81,49 @@ def check_routes_that_cross_processes(one, other):
             socket.recv(60)
 
 
-def main(database, expected):
-    receiver = ThreadingHTTPServer(("127.0.0.1", 0), Receiver)
-    threading.Thread(target=receiver.serve_forever, daemon=True).start()
-    webhook = {"url": f"http://127.0.0.1:{receiver.server_port}/", "secret": "whsec_" + "A" * 32, "kinds": ["drift"]}
-    notify = ("--set", f"notify.webhooks={json.dumps([webhook])}")
+def check_alerts_are_counted_once(one, other):
+    with one.socket("counted") as near, other.socket("counted") as far:
+        for socket in (near, far):
+            socket.recv(60)
+        one.send("counted", EVENTS)
+        for socket in (near, far):
+            socket.recv(60)
+    pages = "".join(gateway.http.get("/metrics").text for gateway in (one, other))
+    counted = sum(map(float, re.findall(r"^meeting_monitor_alerts_total\S+ (.+)", pages, re.MULTILINE)))
+    assert counted == sum(row["alerts"] for row in one.http.get("/api/meetings").json()) > 0
+
+
+def play(database, folder):
+    """Runs `main` in a network of its own. Returns how many seconds viewers took to resume."""
+    speech = save(folder / "speech.wav", spoken(BUDGET))  # for its model, which cannot be downloaded in there
+    (folder / "expected.json").write_text(run("analyze", "--json", TRANSCRIPT, speech).stdout.splitlines()[0])
+    command = in_own_network("-m", "tests.cluster.scenario", database, folder)
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr[-8000:]
+    return float(done.stdout.splitlines()[-1])
+
+
+def main(database, folder):
+    expected = json.loads((folder / "expected.json").read_text())
+    drifts = sum(alert["kind"] == "drift" for alert in expected["alerts"])
     with nodes(database) as cluster, ExitStack() as stack:
+        assert "does not accept this gateway's token" in cluster.refusal_of_gateway(RAY_AUTH_TOKEN="wrong")
+        outside = Outside(folder, stack)
         doomed = cluster.add_worker()
-        first = stack.enter_context(cluster.gateway(*notify))  # so the steward and a shard start on that worker
+        first = stack.enter_context(cluster.gateway(*outside.flags))
+        check_speech(first, "before")  # so the steward, a shard and the speech pool start on that worker
         send([first], EVENTS[:10], MEETINGS[:2])
         cluster.add_worker()
-        second = stack.enter_context(cluster.gateway(*notify))
+        second = stack.enter_context(cluster.gateway(*outside.flags))
         send([second], EVENTS[:10], MEETINGS[2:])
         assert shards_in_use(database) == {0, 1}, "added capacity is used"
+        check_alerts_are_counted_once(first, second)
+        outside.check_notified_once(drifts)
 
         watchers = [Watcher(meeting, gateways) for meeting in MEETINGS for gateways in ([first, second], [second])]
         send([first], EVENTS[10:30])
         check_routes_that_cross_processes(first, second)
+        outside.check_sources_run_once(second)
 
         killer = threading.Timer(0.1, cluster.kill, [doomed])
         killer.start()
@@ -113,6 +131,9 @@ def main(database, expected):
         send([first], EVENTS[30:45])
         eventually(lambda: all(EVENTS[44]["id"] in watcher.utterances for watcher in watchers))
         resumed_seconds = time.monotonic() - killed_at
+
+        outside.check_sources_run_once(second)
+        check_speech(second, "after")
 
         threading.Timer(0.1, first.process.kill).start()
         send([first, second], EVENTS[45:])
@@ -124,11 +145,9 @@ def main(database, expected):
             eventually(lambda watcher=watcher, result=result: watcher.seq == result["seq"])
             assert watcher.utterances == {row["id"]: row["text"] for row in result["utterances"]}
             assert watcher.alerts == [alert["id"] for alert in result["alerts"]]
-        drifts = len(MEETINGS) * sum(alert["kind"] == "drift" for alert in expected["alerts"])
-        eventually(lambda: len(Receiver.deliveries) >= drifts)
-        assert len(Receiver.deliveries) == len(set(Receiver.deliveries)) == drifts > 0
-    print(json.dumps({"resumed_seconds": resumed_seconds}))
+        outside.check_notified_once(drifts * (1 + len(MEETINGS)))
+    print(resumed_seconds)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], json.loads(Path(sys.argv[2]).read_text()))
+    main(sys.argv[1], Path(sys.argv[2]))

@@ -1,16 +1,21 @@
-import json
-import subprocess
-from pathlib import Path
+import socket
 
-from tests.cluster.network import in_own_network
-from tests.support import DEMO, run
+import pytest
+
+from monitor import MonitorError
+from monitor.cluster.actors import connected
+from tests.cluster.scenario import play
 
 
 def test_a_cluster_survives_a_worker_and_a_gateway(postgres, tmp_path):
-    """The steps are in scenario.py, which must run in a network of its own."""
-    expected = tmp_path / "expected.json"
-    expected.write_text(run("analyze", "--json", DEMO / "launch-planning.jsonl").stdout)
-    command = in_own_network("-m", "tests.cluster.scenario", postgres.new_database(), expected)
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=600)
-    assert done.returncode == 0, done.stderr[-8000:]
-    assert json.loads(done.stdout.splitlines()[-1])["resumed_seconds"] > 0
+    """The steps and their checks are in scenario.py."""
+    play(postgres.new_database(), tmp_path)
+
+
+@pytest.mark.parametrize("token", ["“pasted”", "two\nlines"])
+def test_a_token_that_would_crash_ray_is_refused_first(monkeypatch, token):
+    monkeypatch.setenv("RAY_AUTH_TOKEN", token)
+    with socket.socket() as deaf:  # nothing answers, so Ray cannot start outside a network of its own
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(MonitorError, match="printable ASCII"), connected(f"127.0.0.1:{deaf.getsockname()[1]}"):
+            pass

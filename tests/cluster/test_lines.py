@@ -89,6 +89,12 @@ async def test_an_update_is_told_once_to_its_sender_and_to_those_who_follow(shar
     assert other.told(Update) == [second]
 
 
+async def test_a_status_reaches_viewers_at_another_gateway(shard):
+    sender, viewer = await shard.gateway(), await shard.gateway(watches=True)
+    sender.link.announce("m", "listening")
+    assert await until(lambda: viewer.told(str)) == ["listening"]
+
+
 @pytest.mark.parametrize("watches", [True, False], ids=["with viewers", "with none"])
 async def test_an_alert_raised_in_silence_is_counted_by_one_gateway(shard, watches):
     gateways = [await shard.gateway(watches), await shard.gateway(watches)]
