@@ -55,7 +55,7 @@ export function setText(element, text) {
 }
 
 /** Makes `wanted` the children of `parent`. Those that are in place are not touched, and the focus stays. */
-export function arrange(parent, wanted) {
+function arrange(parent, wanted) {
   const [kept, focused] = [new Set(wanted), document.activeElement];
   for (const element of [...parent.children]) if (!kept.has(element)) element.remove();
   let next = parent.firstChild;
