@@ -9,6 +9,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import accumulate
 from typing import Any, Literal
@@ -34,21 +35,25 @@ log = logging.getLogger(__name__)
 
 def decode(data: bytes) -> str:
     """Text with `\\n` line ends, composed accents and no byte-order mark or terminal colours."""
-    # The detector is asked last and given few choices: left free, it misreads short texts, even in valid UTF-8.
     text = data.decode(errors="replace")
-    if "\0" in text or text.encode() != data:
-        from charset_normalizer import from_bytes
-
-        wide = b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff"))
-        encodings = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if wide else ["cp1252"]
-        match = from_bytes(data, cp_isolation=encodings, threshold=0.5, preemptive_behaviour=False).best()
-        if match is None or "\0" in (text := str(match)) or (wide and not match.bom and not _has_gaps(text)):
-            cause = ", or it holds a stray NUL byte" if b"\0" in data else ""
-            raise BadInput(f"this is not text in UTF-8, UTF-16 or Windows-1252{cause}")
-        if not wide:
-            _tell_of_guess("Windows-1252")
+    if "\0" in text or text.encode() != data:  # valid UTF-8 is never left to a guess
+        text = _decode_other(data)
     text = TERMINAL_CODE.sub("", text.removeprefix("\ufeff"))
     return normalized("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _decode_other(data: bytes) -> str:
+    from chardet import EncodingEra, detect
+
+    found = detect(data, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(data))
+    encoding = found["encoding"] or "utf-8"
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := data.decode(encoding)):
+            if not encoding.lower().startswith("utf"):
+                _tell_of_guess(encoding)
+            return text
+    cause = "holds a stray NUL byte" if b"\0" in data else "is cut short"
+    raise BadInput(f"this is not text in a known encoding, or it {cause}")
 
 
 @cache  # once, because a file that is followed is read again and again
@@ -66,11 +71,6 @@ def check_lines(text: str) -> None:
     """For readers that keep something for each line, which costs far more than a short line does."""
     if text.count("\n") > MAX_LINES:
         raise TooLarge(f"this kind of file can have at most {MAX_LINES:,} lines")
-
-
-def _has_gaps(text: str) -> bool:
-    """Nearly any bytes are valid UTF-16, but only real text comes out with spaces or line ends."""
-    return 100 * (text.count(" ") + text.count("\n")) >= len(text)
 
 
 def unpack(data: bytes) -> bytes:

@@ -20,6 +20,21 @@ def test_decodes(encoding: str) -> None:
     assert decode("Tomás: I’ll wait\r\nin the café.\r".encode(encoding)) == "Tomás: I’ll wait\nin the café.\n"
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Paweł: Zacznijmy od budżetu na przyszły rok, bo mamy mało czasu.", "cp1250"),
+        ("Jiří: Začněme rozpočtem na příští rok, protože máme málo času.", "cp1250"),
+        ("Иван: Привет, как дела у тебя сегодня?", "cp1251"),
+        ("Søren: It costs £5, or ½ of what Hélène paid.", "cp1252"),
+        ("Ana: Shall we begin with the budget?\n" * 20_000 + "Søren: It costs £5.", "cp1252"),
+    ],
+    ids=["Polish", "Czech", "Russian", "signs", "late signs"],
+)
+def test_code_pages_are_told_apart(text: str, encoding: str) -> None:
+    assert decode(text.encode(encoding)) == text
+
+
 def test_a_guessed_code_page_is_named_once(caplog: pytest.LogCaptureFixture) -> None:
     documents._tell_of_guess.cache_clear()
     for encoding in ("utf-8", "utf-16"):
@@ -41,12 +56,12 @@ def test_valid_utf_8_is_never_taken_for_something_else(text: str) -> None:
     [
         (bytes(range(256)) * 4, "not text"),
         (b"Ana: a stray\0 byte.\n", "not text"),
-        ("Иван: Привет, как дела у тебя сегодня?".encode("cp1251"), "not text"),
+        ("Tomás: I’ll wait in the café".encode()[:-1], "cut short"),
         (b"%PDF-1.7 cut short", "PDF is damaged"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0", "save it as .docx"),
     ],
-    ids=["binary", "nul", "cp1251", "pdf", "zip", "doc"],
+    ids=["binary", "nul", "cut", "pdf", "zip", "doc"],
 )
 def test_refuses_with_the_cause(data: bytes, message: str) -> None:
     with pytest.raises(BadInput, match=message):
