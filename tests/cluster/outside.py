@@ -1,6 +1,7 @@
 """What the scenario's cluster talks to: a forum, a broker, a receiver of notifications, and a microphone."""
 
 import json
+from contextlib import contextmanager
 
 import psutil
 from websockets.sync.client import connect
@@ -75,11 +76,13 @@ def texts_of(gateway, meeting):
     return [row["text"] for row in response.json()["utterances"]] if response.is_success else []
 
 
-def check_speech(gateway, meeting):
+@contextmanager
+def microphone(gateway, meeting):
+    """Yields a function that speaks a sentence, which the pool must have recognised once the block is left."""
     gateway.send(meeting, {"type": "meeting"})
     url = f"ws://127.0.0.1:{gateway.port}/ws/meetings/{meeting}/audio"
     with connect(url, additional_headers=gateway.headers()) as socket:
-        socket.send(spoken(BUDGET))
+        yield lambda: socket.send(spoken(BUDGET))
         socket.send(b"")
         answers = [json.loads(socket.recv(PATIENCE_SECONDS)) for _ in range(2)]
     assert [answer["type"] for answer in answers] == ["ready", "done"], answers

@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from tests.cluster.network import in_own_network
 from tests.cluster.nodes import nodes
-from tests.cluster.outside import Outside, check_speech
+from tests.cluster.outside import Outside, microphone
 from tests.plugins.speech.support import BUDGET, save, spoken
 from tests.support import DEMO, comparable, eventually, read_events, run
 
@@ -111,7 +111,8 @@ def main(database, folder):
         outside = Outside(folder, stack)
         doomed = cluster.add_worker()
         first = stack.enter_context(cluster.gateway(*outside.flags))
-        check_speech(first, "before")  # so the steward, a shard and the speech pool start on that worker
+        with microphone(first, "before") as speak:  # so the steward, a shard and the speech pool start on that worker
+            speak()
         send([first], EVENTS[:10], MEETINGS[:2])
         cluster.add_worker()
         second = stack.enter_context(cluster.gateway(*outside.flags))
@@ -125,15 +126,13 @@ def main(database, folder):
         check_routes_that_cross_processes(first, second)
         outside.check_sources_run_once(second)
 
-        killer = threading.Timer(0.1, cluster.kill, [doomed])
-        killer.start()
-        killed_at = time.monotonic()
-        send([first], EVENTS[30:45])
-        eventually(lambda: all(EVENTS[44]["id"] in watcher.utterances for watcher in watchers))
-        resumed_seconds = time.monotonic() - killed_at
-
+        with microphone(second, "during") as speak:
+            threading.Timer(0.1, lambda: (cluster.kill(doomed), speak())).start()
+            killed_at = time.monotonic()
+            send([first], EVENTS[30:45])
+            eventually(lambda: all(EVENTS[44]["id"] in watcher.utterances for watcher in watchers))
+            resumed_seconds = time.monotonic() - killed_at
         outside.check_sources_run_once(second)
-        check_speech(second, "after")
 
         threading.Timer(0.1, first.process.kill).start()
         send([first, second], EVENTS[45:])

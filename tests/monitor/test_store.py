@@ -195,6 +195,14 @@ def test_retention_spares_a_meeting_that_has_been_used_meanwhile(store):
     assert store.count() == 1
 
 
+def test_a_transaction_that_fails_leaves_nothing(store, location):
+    store.save_state("kept", 1)
+    with closing(Database(location)) as database, pytest.raises(KeyError), database.writing() as connection:
+        connection.execute(tables.plugin_state.delete())
+        raise KeyError
+    assert store.load_state("kept") == 1
+
+
 def test_any_text_is_kept_as_it_is(store):
     text = "nul \0 quote ' emoji \U0001f600"
     accept(load(store), {"text": text, "mine": text})
