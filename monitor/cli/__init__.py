@@ -1,6 +1,5 @@
 """The `meeting-monitor` command."""
 
-import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -9,6 +8,7 @@ import typer
 
 from monitor import registry
 from monitor.cli import commands
+from monitor.cli.memory import tune_memory
 from monitor.cli.terminal import warn
 from monitor.errors import MonitorError
 
@@ -33,7 +33,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # a collection stops all meetings, and they make few cycles
+    tune_memory()
     try:
         build_app()()
     except MonitorError as error:

@@ -3,6 +3,7 @@
 import os
 import re
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,22 +14,21 @@ import numpy as np
 
 from monitor.errors import BadInput, MonitorError
 from monitor.pooling import pooled
-from monitor_plugins.speech import memory
 from monitor_plugins.speech.audio import RATE, Samples
 from monitor_plugins.speech.models import model_folder
 from monitor_plugins.speech.options import SpeechOptions
 
-WINDOW_SECONDS = 10
-"""The speech is padded to this with silence. With less, Whisper misses the end and says it all again."""
-WIDE_WINDOW_SECONDS = 20
-DRAFT_PADDING_SECONDS, DRAFT_WINDOW_SECONDS = 2, 5
-BEAM = 2
+PADDING_SECONDS = 4
+"""Of silence after the speech. With less, Whisper misses the end and says it all again."""
+WIDE_PADDING_SECONDS = 12
+DRAFT_PADDING_SECONDS = 2
+BEAM = 5
 TOKENS_A_SECOND, SPARE_TOKENS = 7, 12
-END_SECONDS = 0.3
 MAX_PROMPT_TOKENS = 64
 MAX_WORKERS = 8
 PRECISION = {"cpu": "int8", "cuda": "auto"}
 REPEAT_WORDS = 5
+LOOP_TIMES = 3
 SILENT_AT = 0.6
 NONSENSE_BELOW = -1.7
 
@@ -48,7 +48,6 @@ class Recogniser:
     """Shared by all streams of a process. It keeps nothing of what it has heard."""
 
     def __init__(self, model: str, device: str, threads: int) -> None:
-        memory.prepare()
         from faster_whisper import WhisperModel
 
         self._workers = min(max(1, (os.cpu_count() or 1) // threads), MAX_WORKERS)
@@ -62,7 +61,6 @@ class Recogniser:
         except (RuntimeError, ValueError) as error:
             advice = " A GPU needs NVIDIA's driver and cuBLAS for CUDA 12." if device == "cuda" else ""
             raise MonitorError(f"The speech model {model} cannot run on {device}: {error}.{advice}") from error
-        memory.release()
 
     def is_busy(self) -> bool:
         """Whether more work now could hold up another stream."""
@@ -76,19 +74,19 @@ class Recogniser:
         """The likeliest language and its probability."""
         if not self._whisper.model.is_multilingual:
             return "en", 1
-        token, probability = self._whisper.model.detect_language(self._encode(samples, WINDOW_SECONDS))[0][0]
+        token, probability = self._whisper.model.detect_language(self._encode(samples, PADDING_SECONDS))[0][0]
         return token.strip("<|>"), probability
 
     def transcribe(self, samples: Samples, language: str, context: str = "") -> str:
         """`context` is taken as what was said before. Empty if there are no words."""
         seconds = len(samples) / RATE
         with self._at_work():
-            encoded = self._encode(samples, WINDOW_SECONDS)
+            encoded = self._encode(samples, PADDING_SECONDS)
             attempt = self._decode(encoded, seconds, language, context, BEAM)
             if attempt.echoes:
                 attempt = self._decode(encoded, seconds, language, "", BEAM)
             if attempt.repeats or attempt.runs_on:
-                encoded = self._encode(samples, WIDE_WINDOW_SECONDS)
+                encoded = self._encode(samples, WIDE_PADDING_SECONDS)
                 attempt = self._decode(encoded, seconds, language, "", BEAM)
             if attempt.runs_on:
                 attempt = self._decode(encoded, seconds, language, "", BEAM, no_repeat_ngram_size=REPEAT_WORDS)
@@ -97,7 +95,7 @@ class Recogniser:
     def draft(self, samples: Samples, language: str, context: str) -> str:
         seconds = len(samples) / RATE
         with self._at_work():
-            encoded = self._encode(samples, max(seconds + DRAFT_PADDING_SECONDS, DRAFT_WINDOW_SECONDS))
+            encoded = self._encode(samples, DRAFT_PADDING_SECONDS)
             attempt = self._decode(encoded, seconds, language, context, 1)
         return "" if attempt.repeats or attempt.runs_on or attempt.echoes else attempt.text
 
@@ -108,10 +106,9 @@ class Recogniser:
             yield
         finally:
             self._working.pop()
-            memory.release()
 
-    def _encode(self, samples: Samples, window: float) -> Any:
-        padded = np.pad(samples, (0, max(0, int(window * RATE) - len(samples))))
+    def _encode(self, samples: Samples, padding_seconds: int) -> Any:
+        padded = np.pad(samples, (0, padding_seconds * RATE))
         return self._whisper.encode(self._whisper.feature_extractor(padded, padding=0))
 
     def _decode(self, encoded: Any, seconds: float, language: str, context: str, beam: int, **search: int) -> _Attempt:
@@ -121,25 +118,24 @@ class Recogniser:
         before = [tokenizer.sot_prev, *tokenizer.encode(f" {context}")[-MAX_PROMPT_TOKENS:]] if context else []
         # Other languages, and above all other scripts, take more tokens for a word.
         limit = int(seconds * TOKENS_A_SECOND * (1 if language == "en" else 3) + SPARE_TOKENS)
-        # Timestamps are left on: having placed the end of the speech, the model stops instead of repeating.
+        prompt = [*before, *tokenizer.sot_sequence, tokenizer.no_timestamps]
         (result,) = self._whisper.model.generate(
             encoded,
-            [before + tokenizer.sot_sequence],
+            [prompt],
             beam_size=beam,
-            max_length=max(2 * limit, limit + len(before) + len(tokenizer.sot_sequence)),
+            max_length=max(2 * limit, limit + len(prompt)),
             return_scores=True,
             return_no_speech_prob=True,
             **search,
         )
         tokens, score = result.sequences_ids[0], result.scores[0]
-        end = tokenizer.timestamp_begin + max(1, (seconds - END_SECONDS) / self._whisper.time_precision)
-        length = next((index for index, token in enumerate(tokens) if token >= end), len(tokens))
-        text = tokenizer.decode(tokens[:length]).strip()
+        text = tokenizer.decode(tokens).strip()
         if result.no_speech_prob > SILENT_AT or score < NONSENSE_BELOW or not (said := _words(text)):
             return _Attempt("")
-        runs = [tuple(said[at : at + REPEAT_WORDS]) for at in range(len(said) - REPEAT_WORDS + 1)]
+        runs = Counter(tuple(said[at : at + REPEAT_WORDS]) for at in range(len(said) - REPEAT_WORDS + 1))
+        times = max(runs.values(), default=1)
         echoes = f" {' '.join(said)} " in f" {' '.join(_words(context))} "
-        return _Attempt(text, repeats=len(set(runs)) < len(runs), runs_on=length >= limit, echoes=echoes)
+        return _Attempt(text, repeats=times > 1, runs_on=times >= LOOP_TIMES or len(tokens) >= limit, echoes=echoes)
 
 
 def _words(text: str) -> list[str]:

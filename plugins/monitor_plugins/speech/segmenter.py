@@ -20,11 +20,13 @@ MAX_FRAMES = 250  # 8 s
 CUT_SEARCH_FRAMES = 94
 CUT_MARGIN_FRAMES = 6
 CUT_WIDTH_FRAMES = 3
-# The pause that ends a stretch shrinks as the stretch grows. A short one is worth holding for its context, and is
-# quick to recognise; a long one takes longer, and had better end at a breath than at the limit.
-STRETCH_SECONDS = (1.0, 4.0, 6.5)
-PAUSE_SECONDS = (0.45, 0.25, 0.09)
-LONGEST_PAUSE_FRAMES = 15
+# Whole sentences are recognised better than their parts, so it takes a long pause to end a short stretch. A long
+# one has its context, and had better end at a breath than at the limit.
+STRETCH_SECONDS = (3.5, 4.5, 7.0)
+PAUSE_SECONDS = (0.6, 0.25, 0.1)
+LONGEST_PAUSE_FRAMES = 19
+LULL_FRAMES = 8
+"""A pause this long ends the stretch more often than not. It covers the tail, so the stretch's samples are known."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +79,8 @@ class Segmenter:
         return [stretch for stretch in steps if stretch]
 
     def so_far(self) -> Stretch | None:
-        """The speech that no stretch has taken yet."""
-        return self._stretch(len(self._frames))
+        """The speech that no stretch has taken yet. In a lull, it is the very stretch that a longer pause gives."""
+        return self._stretch(self._frames_to_tail)
 
     @property
     def position(self) -> float:
@@ -90,14 +92,32 @@ class Segmenter:
         return self._time(self._voiced.index(True)) if self._speaking else None
 
     @property
+    def spoken_until(self) -> float:
+        return self._time(len(self._frames) - self._pause)
+
+    @property
+    def is_in_lull(self) -> bool:
+        return self._speaking and self._pause >= LULL_FRAMES
+
+    @property
     def may_end_soon(self) -> bool:
         return self._pause > 0 or len(self._frames) > MAX_FRAMES - FRAMES_A_SECOND
 
     @property
     def patience(self) -> float:
-        """How much audio can come before a stretch could be complete. Feeding less at a time only costs more."""
-        until_pause = int(self._ending_pause(len(self._frames) + LONGEST_PAUSE_FRAMES)) - self._pause * self._speaking
-        return (min(until_pause, MAX_FRAMES - len(self._frames)) * FRAME - len(self._rest)) / RATE
+        """How much audio can come before there could be a lull or a stretch. Feeding less at a time only costs more."""
+        pause = int(self._ending_pause(len(self._frames) + LONGEST_PAUSE_FRAMES))
+        if not self._speaking:
+            frames = MIN_SPEECH_FRAMES + LULL_FRAMES
+        elif self.is_in_lull:
+            frames = min(pause - self._pause, LULL_FRAMES)
+        else:
+            frames = min(pause, LULL_FRAMES) - self._pause
+        return (min(frames, MAX_FRAMES - len(self._frames)) * FRAME - len(self._rest)) / RATE
+
+    @property
+    def _frames_to_tail(self) -> int:
+        return len(self._frames) - max(self._pause - TAIL_FRAMES, 0)
 
     @staticmethod
     def _ending_pause(frames: int) -> float:
@@ -116,7 +136,7 @@ class Segmenter:
             self._drop(max(len(self._frames) - LEAD_FRAMES, 0))
             return None
         if self._pause >= self._ending_pause(len(self._frames) - self._pause):
-            return self._take(len(self._frames) - max(self._pause - TAIL_FRAMES, 0))
+            return self._take(self._frames_to_tail)
         if len(self._frames) >= MAX_FRAMES:
             return self._take(self._quietest())
         return None

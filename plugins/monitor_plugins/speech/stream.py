@@ -23,7 +23,7 @@ from monitor_plugins.speech.options import SpeechOptions
 from monitor_plugins.speech.transcriber import Phrase, Talker, Transcriber
 
 STATUS_SECONDS = 0.25
-DRAFT_LAG_SECONDS = 0.3
+SPARE_LAG_SECONDS = 0.3
 RETRY_SECONDS = 1
 OVERFLOW = "Recognition is so far behind that audio is being lost. Choose a smaller model, or use fewer microphones."
 
@@ -153,7 +153,15 @@ class LiveStream:
         await self._commit(await asyncio.to_thread(transcriber.hear, pcm))
         if not transcriber.is_mid_phrase:
             await self._show("")
-        elif self._options.provisional and self.backlog.seconds < DRAFT_LAG_SECONDS and transcriber.wants_draft:
+        elif self.backlog.seconds < SPARE_LAG_SECONDS:
+            await self._use_spare_time(transcriber)
+
+    async def _use_spare_time(self, transcriber: Transcriber) -> None:
+        if transcriber.can_read_ahead:
+            text = await asyncio.to_thread(transcriber.read_ahead)
+            if text and self._options.provisional:
+                await self._show(text)
+        elif self._options.provisional and transcriber.wants_draft:
             await self._show(await asyncio.to_thread(transcriber.draft) or self._draft)
 
     async def _commit(self, phrases: list[Phrase]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from monitor.agenda import parse_item
-from monitor.errors import BadInput
+from monitor.errors import BadInput, naming
 from monitor.events import MeetingInfo
 from monitor_plugins.speech.audio import Samples, from_pcm
 from monitor_plugins.speech.media import read_pcm
@@ -63,6 +63,8 @@ class Transcriber:
         self._segmenter = Segmenter()
         self._hint = self._context = ""
         self._drafted_until = 0.0
+        self._last_reading: tuple[object, str] = (None, "")
+        self._lull_after: float | None = None
 
     def expect(self, info: MeetingInfo) -> None:
         """Make the agenda's words likelier."""
@@ -89,6 +91,18 @@ class Transcriber:
         return self._segmenter.began is not None
 
     @property
+    def can_read_ahead(self) -> bool:
+        """Once in each lull."""
+        is_new = self._lull_after != self._segmenter.spoken_until
+        return self._segmenter.is_in_lull and is_new and self._language is not None
+
+    def read_ahead(self) -> str:
+        """The phrase under way, read as if it were over. If it is, its text is ready when the pause has shown so."""
+        self._lull_after = self._drafted_until = self._segmenter.spoken_until
+        stretch = self._segmenter.so_far()
+        return "" if stretch is None or self._recogniser.is_busy() else self._read(stretch)
+
+    @property
     def wants_draft(self) -> bool:
         """Not in a pause or near the limit, when the final text is about to be due and would have to wait."""
         began = self._segmenter.began
@@ -107,12 +121,18 @@ class Transcriber:
     def _phrases(self, stretches: list[Stretch]) -> list[Phrase]:
         phrases = []
         for stretch in stretches:
-            context = f"{self._hint} {self._context}".strip()
-            if text := self._recogniser.transcribe(stretch.samples, self._language_of(stretch), context):
+            if text := self._read(stretch):
                 self._context = _last_words(f"{self._context} {text}")
                 speaker = self._voices.identify(stretch.samples) if self._voices else self._talker.only_speaker
                 phrases.append(Phrase(text, speaker, stretch.start, stretch.end))
         return phrases
+
+    def _read(self, stretch: Stretch) -> str:
+        context = f"{self._hint} {self._context}".strip()
+        what = (stretch.start, len(stretch.samples), context)
+        if self._last_reading[0] != what:
+            self._last_reading = what, self._recogniser.transcribe(stretch.samples, self._language_of(stretch), context)
+        return self._last_reading[1]
 
     def _language_of(self, stretch: Stretch) -> str:
         if self._language:
@@ -129,15 +149,11 @@ def _last_words(text: str) -> str:
 
 def _enrolment(path: Path) -> list[Samples]:
     segmenter, stretches = Segmenter(), list[Stretch]()
-    try:
+    with naming(path):
         for pcm in read_pcm(path.expanduser()):
             stretches += segmenter.feed(from_pcm(pcm))
             if _spoken(stretches) >= MEMORY_SECONDS:
                 break
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from error
     stretches = [one for one in (*stretches, segmenter.so_far()) if one and one.end - one.start >= MIN_SECONDS]
     if _spoken(stretches) < ENROLMENT_SECONDS:
         raise BadInput(f"{path}: to enrol a voice, a recording needs at least {ENROLMENT_SECONDS} s of speech")

@@ -1,28 +1,25 @@
-"""Live speech beside RealtimeSTT, an hour's stream, several streams, voices, and the agenda's effect."""
+"""Live speech beside RealtimeSTT, an hour's stream, several streams, other models, voices, and the agenda's effect."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
+import time
+from itertools import product
 
 import numpy as np
 
 from monitor_plugins.speech.audio import BYTES_A_SECOND
+from monitor_plugins.speech.options import SpeechOptions
+from monitor_plugins.speech.transcriber import Transcriber
 from tests.bench.common import arguments, percentile, report
 from tests.bench.speech import hints, voices
 from tests.bench.speech.clips import joined, latencies, load_clips, word_errors
 from tests.bench.speech.live import play, play_to_peer, warm_server
 
 SETTINGS = {"lean": ("provisional=false", "speakers=false"), "default": ()}
-SHORT_READ_SECONDS = 12
-SHORT_MEETING_WORDS = 100
 STREAM_SECONDS = 40
 
 
-def held_out_audio(data, short):
-    read, meetings = load_clips(data, "read"), load_clips(data, "meeting")
-    if short:
-        read = [clip for clip in read if clip.seconds <= SHORT_READ_SECONDS]
-        meetings = [clip for clip in meetings if clip.words >= SHORT_MEETING_WORDS]
-    return {"read": joined(read), "meeting": joined(meetings)}
+def held_out_audio(data):
+    return {kind: joined(load_clips(data, kind)) for kind in ("read", "meeting")}
 
 
 def play_to_own_server(clip, settings):
@@ -42,12 +39,9 @@ def figures(label, clip, played):
 
 
 def beside_peer(options):
-    for kind, clip in held_out_audio(options.data, options.short).items():
+    for kind, clip in held_out_audio(options.data).items():
         report(f"{kind}: audio, {clip.words} words", clip.seconds, "s")
-        # Each of ours works on one core, so the two are played at once. The peer has the machine to itself.
-        with ThreadPoolExecutor() as pool:
-            runs = {name: pool.submit(play_to_own_server, clip, settings) for name, settings in SETTINGS.items()}
-        lean, default = (figures(f"{kind}, {name}", clip, run.result()) for name, run in runs.items())
+        lean, default = (figures(f"{kind}, {name}", clip, play_to_own_server(clip, s)) for name, s in SETTINGS.items())
         if options.peer:
             cpu, latency, errors = figures(f"{kind}, RealtimeSTT", clip, play_to_peer(options.peer, clip.pcm))
             report(f"{kind}, lean: CPU over the peer's", lean[0] / cpu, at_most=0.5)
@@ -87,10 +81,22 @@ def several_streams(options):
             report(f"{count} streams: memory", max(run.megabytes for run in runs), "MB")
 
 
+def other_models(options):
+    for (kind, clip), model in product(held_out_audio(options.data).items(), options.models):
+        transcriber = Transcriber(SpeechOptions(model=model, speakers=False))
+        began = time.process_time()
+        texts = [phrase.text for phrase in transcriber.hear(clip.pcm)]
+        report(
+            f"{kind}, {model}, as a recording: CPU a second of audio", (time.process_time() - began) / clip.seconds, "s"
+        )
+        report(f"{kind}, {model}: word errors", word_errors(clip, texts), "%")
+
+
 PARTS = {
     "peer": beside_peer,
     "hour": an_hour,
     "streams": several_streams,
+    "models": other_models,
     "voices": lambda options: voices.measure(options.data),
     "agenda": lambda options: hints.measure(options.data),
 }
@@ -98,7 +104,7 @@ PARTS = {
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--peer", help="the Python of an environment with RealtimeSTT, faster-whisper and psutil")
-    parser.add_argument("--short", action="store_true", help="beside the peer, leave out long and quiet clips")
+    parser.add_argument("--models", nargs="+", default=["tiny", "base", "base.en", "small"])
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--streams", nargs="+", type=int, default=[8, 12])
     options = parser.parse_args()

@@ -28,7 +28,7 @@ def test_cuts_do_not_depend_on_how_the_audio_arrives(cuts):
     assert spans(in_pieces) == spans(Segmenter().feed(samples))
 
 
-def test_waiting_as_long_as_its_patience_delays_no_stretch():
+def test_waiting_as_long_as_its_patience_delays_no_stretch_and_no_lull():
     samples = from_pcm(spoken(BUDGET) + spoken("Yes.") + spoken("we are all well aware of our own way and " * 5))
 
     def completed_at(step):
@@ -36,7 +36,9 @@ def test_waiting_as_long_as_its_patience_delays_no_stretch():
         while at < len(samples):
             piece = samples[at : at + step(segmenter)]
             at += len(piece)
+            was_in_lull = segmenter.is_in_lull
             found += [at for _ in segmenter.feed(piece)]
+            found += [-at] * (segmenter.is_in_lull and not was_in_lull)
         return found
 
     assert completed_at(lambda one: max(FRAME, round(one.patience * RATE))) == completed_at(lambda one: FRAME)

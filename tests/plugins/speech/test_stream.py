@@ -50,7 +50,7 @@ async def in_step(stream, pcm):
     ("feed", "provisional", "has_drafts"), [(in_step, True, True), (in_step, False, False), (at_once, True, False)]
 )
 async def test_provisional_text_is_the_first_thing_to_go(hub, tmp_path, monkeypatch, feed, provisional, has_drafts):
-    monkeypatch.setattr("monitor_plugins.speech.stream.DRAFT_LAG_SECONDS", 1)  # above what `in_step` leaves waiting
+    monkeypatch.setattr("monitor_plugins.speech.stream.SPARE_LAG_SECONDS", 1)  # above what `in_step` leaves waiting
     drafts, stream = drafts_of(hub), stream_of(hub, provisional=provisional)
     await stream.run(feed(stream, spoken(BUDGET) + silence(2)))
     result = await hub.result("m")

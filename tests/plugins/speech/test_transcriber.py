@@ -7,15 +7,20 @@ from monitor.events import MeetingInfo
 from monitor_plugins.speech.audio import RATE, from_pcm
 from monitor_plugins.speech.models import model_folder
 from monitor_plugins.speech.options import SpeechOptions
-from monitor_plugins.speech.recogniser import load_recogniser
+from monitor_plugins.speech.recogniser import Recogniser, load_recogniser
 from monitor_plugins.speech.transcriber import Talker, Transcriber
 from tests.plugins.speech.support import BUDGET, MAN, WEATHER, WOMAN, save, silence, spoken, words
 
+PIECE_BYTES = 1280
 UNBROKEN = (
     "we started the year with a small team and a long list of things to do and by the summer we had hired four more "
     "people and moved into a larger office near the station where we could finally hold our meetings without "
     "having to wait for a free room and that made the work much easier for everyone"
 )
+
+
+def trimmed(pcm):
+    return pcm[: 2 * np.flatnonzero(np.abs(from_pcm(pcm)) > 0.01)[-1]]
 
 
 def heard(pcm, talker=None, agenda=None, **options):
@@ -66,8 +71,33 @@ def test_a_draft_comes_before_the_phrase_is_over():
     assert not transcriber.wants_draft
 
 
+def heard_live(pcm, monkeypatch):
+    """The phrases, the texts that were read ahead, and how many readings were left for a phrase's end."""
+    transcriber, phrases, ahead, readings = Transcriber(SpeechOptions()), [], [], []
+    transcribe = Recogniser.transcribe
+    monkeypatch.setattr(Recogniser, "transcribe", lambda *given: readings.append(given) or transcribe(*given))
+    for at in range(0, len(pcm), PIECE_BYTES):
+        phrases += transcriber.hear(pcm[at : at + PIECE_BYTES])
+        if transcriber.can_read_ahead:
+            ahead.append(transcriber.read_ahead())
+    return phrases, ahead, len(readings) - len(ahead)
+
+
+def test_a_phrase_is_read_during_its_pause_and_not_again(monkeypatch):
+    phrases, ahead, late = heard_live(spoken(BUDGET), monkeypatch)
+    assert [words(text) for text in ahead] == [words(BUDGET)] and late == 0
+    assert phrases == heard(spoken(BUDGET))
+
+
+def test_a_phrase_that_goes_on_after_a_lull_is_read_whole(monkeypatch):
+    pcm = trimmed(spoken("Good morning, everyone.")) + silence(0.45) + spoken("Let us begin.")
+    phrases, ahead, _ = heard_live(pcm, monkeypatch)
+    assert [len(words(text)) for text in ahead] == [3, 6]
+    assert phrases == heard(pcm) and [one.text for one in phrases] == ahead[1:]
+
+
 def test_a_reading_that_runs_on_is_done_again_with_a_wider_window(monkeypatch):
-    monkeypatch.setattr("monitor_plugins.speech.recogniser.WINDOW_SECONDS", 1)
+    monkeypatch.setattr("monitor_plugins.speech.recogniser.PADDING_SECONDS", 0)
     samples = from_pcm(spoken(BUDGET))[:-RATE]
     assert words(load_recogniser(SpeechOptions()).transcribe(samples, "en")) == words(BUDGET)
 
