@@ -63,8 +63,12 @@ def _read(file: InputFile) -> list[tuple[str, list[Event]]]:
             raise
         except Exception as error:
             failed[reader.name] = registry.describe_failure(error)
-    document_text(file.data)  # names the cause, if it is the encoding or a damaged document
     notes = "".join(f" (the reader {name} failed: {reason})" for name, reason in failed.items())
+    try:
+        document_text(file.data)  # names the cause, if it is the encoding or a damaged document
+    except BadInput as error:
+        error.args = (f"{error}{notes}",)
+        raise
     raise BadInput(f"this is not a transcript or recording in a known format{notes}")
 
 

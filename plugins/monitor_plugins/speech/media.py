@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from monitor.errors import BadInput
 from monitor_plugins.speech.audio import BYTES_A_SECOND, Resampler
@@ -51,8 +51,10 @@ def _decode(path: Path) -> Iterator[tuple[bytes, int]]:
             raise BadInput("it is not a wav, mp3, m4a, mp4, flac, ogg or webm recording")
         file.seek(0)
         seconds = 0.0
+        # Tags are often not UTF-8. PyAV 19, which needs Python 3.12, takes them as they are and has no such option.
+        lenient: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
         try:
-            with av.open(file, "r", format=name, metadata_errors="ignore") as container:
+            with av.open(file, "r", format=name, **lenient) as container:
                 if not container.streams.audio:
                     raise BadInput("the recording has no sound track")
                 # A recording that was joined from several can change its rate or channels on the way.

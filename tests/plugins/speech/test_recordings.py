@@ -46,6 +46,21 @@ def test_a_recording_may_change_its_rate_on_the_way(tmp_path):
     assert seconds_of(b"".join(read_pcm(path))) == pytest.approx(2 * seconds_of(spoken(BUDGET)), abs=0.3)
 
 
+def test_tags_need_not_be_utf_8(tmp_path):
+    path = save(tmp_path / "tagged.wav", spoken(BUDGET))
+    clean, whole = b"".join(read_pcm(path)), path.read_bytes()
+    assert b"Lavf" in whole
+    path.write_bytes(whole.replace(b"Lavf", "Café".encode("cp1252")))
+    assert b"".join(read_pcm(path)) == clean
+
+
+def test_a_fault_in_decoding_is_not_blamed_on_the_file_alone(tmp_path, monkeypatch):
+    path = save(tmp_path / "talk.wav", spoken(BUDGET))
+    monkeypatch.delattr(av, "open")
+    with pytest.raises(BadInput, match="the reader speech failed: AttributeError"):
+        read_file(path)
+
+
 def test_a_file_that_cannot_be_transcribed_says_why(tmp_path):
     save(tmp_path / "quiet.wav", silence(2))
     whole = save(tmp_path / "whole.m4a", spoken(BUDGET), "aac").read_bytes()
