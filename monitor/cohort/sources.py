@@ -123,8 +123,10 @@ def stored_calls(
     workspace: str | None = None,
 ) -> Cohort:
     """The calls that had a script and have ended, with their ticks. `script` picks one, by its fingerprint."""
+    from monitor.store.overview import Scope
+
     gatherer, remembered = _Gatherer(None, speaker, roster), store.remembered("adherence")
-    for meeting in sorted(store.meetings(workspace=workspace), key=lambda meeting: meeting["created"]):
+    for meeting in sorted(store.overview.meetings(Scope(workspace)), key=lambda meeting: meeting["created"]):
         memory = remembered.get(meeting["id"])
         if memory is None or (script and memory["script"] != script):
             continue

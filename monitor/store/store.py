@@ -20,7 +20,7 @@ from monitor.parsing import dump_event, installed_vocabulary
 from monitor.store import tables
 from monitor.store.append import APPEND, append_values
 from monitor.store.database import Database, Location
-from monitor.store.overview import Overview, Scope
+from monitor.store.overview import Overview
 from monitor.store.placements import Placements
 from monitor.store.tokens import Tokens
 from monitor.transcript import Record, anchor_without
@@ -153,9 +153,6 @@ class Store:
         if stored := self.load(meeting):
             return [record.event for record in stored.records]
         raise NotFound(f"there is no meeting {meeting}")
-
-    def meetings(self, workspace: str | None = None) -> list[Json]:
-        return self.overview.meetings(Scope(workspace))
 
     def alerts_after(self, position: int, limit: int) -> list[FiledAlert]:
         alerts = tables.alerts.c

@@ -88,10 +88,11 @@ def command(
 
 def _stored_meetings(settings: "Settings", group: str | None, workspace: str | None) -> "list[RatedMeeting]":
     from monitor.analyzers.overload.recorded import RatedMeeting
+    from monitor.store.overview import Scope
 
     with options.open_store(settings) as store:
-        listed = store.meetings(workspace=workspace)
-        chosen = sorted(row["id"] for row in listed if row["ended"] and group in (None, row["group"]))
+        listed = store.overview.meetings(Scope(workspace), ended=True)
+        chosen = sorted(row["id"] for row in listed if group in (None, row["group"]))
         return [RatedMeeting(name, store.events(name)) for name in chosen]
 
 
