@@ -25,9 +25,10 @@ STOP_WORD_WEIGHT = 0.4  # not 0: "Is there anything else?" has no other words
 REMEMBERED_SCRIPTS = 16
 
 # Embeddings put "it is booked" close to "the booking failed", and a question close to its answer.
+# "No one" is left out, or it would count as the opposite of "nobody".
 _BAD_NEWS = re.compile(
-    r"n't\b|\b(no|not|never|cannot|unable|unfortunately|sorry|afraid|fail(ed|ure)?|wrong|incorrect|unavailable"
-    r"|unsuccessful|impossible|invalid)\b"
+    r"n't\b|\b(no(?![ -]one\b)|not|never|cannot|unable|unfortunately|sorry|afraid|fail(ed|ure)?|wrong|incorrect"
+    r"|unavailable|unsuccessful|impossible|invalid)\b"
 )
 _OPENS_QUESTION = re.compile(
     r"(what|when|where|which|whom?|how|why|do|does|did|is|are|can|could|may|would|will|shall|should|have|has|any)\b"

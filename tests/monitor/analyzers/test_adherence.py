@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from monitor import Meeting
 from monitor.analyzers.adherence import Adherence
 from monitor.errors import BadInput
+from monitor.script import read_script
 from monitor.settings import Settings
 from monitor.testing import AnalyzerContract
 from tests.bench.coaching import scripted_calls
@@ -68,6 +70,16 @@ def test_a_paraphrased_call_ticks_each_step_with_its_utterance_and_raises_nothin
     assert [step["evidence"][-1] for step in reading(meeting)["steps"]] == [turn.id for turn in meeting.turns]
     assert reading(meeting)["score"] > 0.8
     assert alerts(meeting) == []
+
+
+@pytest.mark.parametrize("settings", [Settings(), Settings(model="none")], ids=["model", "no model"])
+@pytest.mark.parametrize(
+    "said", ["I will block the card now, so nobody can use it.", "Let me block that card for you."]
+)
+def test_the_step_after_a_skipped_one_ticks_though_only_its_wording_says_no_one(settings, said):
+    example = read_script((Path(__file__).parents[3] / "docs" / "examples" / "script.md").read_bytes())
+    meeting = call(example.steps[0].text, said, example.steps[3].text, script=example, settings=settings)
+    assert [step["id"] for step in reading(meeting)["steps"] if step["state"] == "skipped"] == ["verify"]
 
 
 def test_a_step_ticks_across_short_utterances_and_several_tick_in_one():
