@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, Table, delete, func, insert, select
 
-from monitor.errors import BadInput, MonitorError
+from monitor.errors import BadInput, MonitorError, naming
 from monitor.store import tables
 from monitor.store.database import FILE_NAME, Database, make_folder, sole_use
 
@@ -19,10 +19,8 @@ MOVED_AT_ONCE = 2000
 def back_up(folder: Path, target: Path) -> None:
     """One file that holds the store as it stood at one moment."""
     _check_exists(folder)
-    try:
+    with naming(target):
         target.touch(0o600, exist_ok=False)
-    except OSError as error:
-        raise BadInput(f"{target}: {error.strerror}") from error
     try:
         with closing(sqlite3.connect(folder / FILE_NAME)) as store:
             store.execute("VACUUM INTO ?", [str(target)])

@@ -1,4 +1,4 @@
-"""Every figure of docs/figures/drift.md that needs no refit of the meeting model."""
+"""Every figure under Drift in docs/figures.md that needs no refit of the meeting model."""
 
 from tests.bench.common import arguments
 from tests.bench.drift.corpora import CachedLanguage, Corpora
