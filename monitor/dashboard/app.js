@@ -21,14 +21,10 @@ const main = document.getElementById("page");
 let leaving = new AbortController();
 
 async function route() {
-  leaving.abort();
+  const root = clearPage();
   leaving = new AbortController();
   const { signal } = leaving;
   const params = takeToken(new URLSearchParams(location.hash.slice(1)));
-  const root = h("div");
-  fill(main, root);
-  for (const open of document.querySelectorAll("dialog")) open.close();
-  document.title = "meeting-monitor";
   try {
     const access = await api("api/access", { signal });
     if (access.role === "admin") keepToken();
@@ -38,8 +34,18 @@ async function route() {
     const page = await load(name);
     if (!signal.aborted) await page.show(root, { meetingId, access, params, signal });
   } catch (error) {
-    if (!signal.aborted) showFailure(root, error, signal);
+    if (!signal.aborted) showFailure(error);
   }
+}
+
+/** Stops the present page and removes all that it shows. Returns the root of the next one. */
+function clearPage() {
+  leaving.abort();
+  const root = h("div");
+  fill(main, root);
+  for (const open of document.querySelectorAll("dialog")) open.close();
+  document.title = "meeting-monitor";
+  return root;
 }
 
 /** The token leaves the address at once, so that it is not bookmarked or seen on a shared screen. */
@@ -65,8 +71,8 @@ function showFrame(access, name) {
   if (NAVIGATION[name]) document.title = `${NAVIGATION[name]} · meeting-monitor`;
 }
 
-function showFailure(root, error, signal) {
-  leaving.abort();
+function showFailure(error) {
+  const [root, { signal }] = [clearPage(), leaving];
   if (error.status === 401) {
     showFrame(null, "sign-in");
     return showSignIn(root, route);
@@ -78,7 +84,7 @@ function showFailure(root, error, signal) {
       "div",
       { class: "card narrow stack" },
       h("h1", {}, "This page cannot be shown"),
-      h("p", { class: "problem" }, error.message),
+      h("p", { class: "problem", role: "alert" }, error.message),
       way,
     ),
   );
@@ -91,6 +97,7 @@ addEventListener("unhandledrejection", (event) => {
   if (!isAbandoned) toast(event.reason?.message ?? "Something went wrong.");
   if (isAbandoned || event.reason?.status !== undefined) event.preventDefault();
 });
+addEventListener("shut-out", ({ detail }) => showFailure(new Error(detail)));
 addEventListener("hashchange", () => {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);

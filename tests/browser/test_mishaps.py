@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from monitor.testing import sample_talk
+from tests.browser.checks import check_page
 from tests.monitor.toys import talk
 from tests.support import eventually
 
@@ -94,3 +95,44 @@ def test_a_meeting_that_has_been_left_is_not_kept_in_memory(server, meeting_id, 
         return page.evaluate("!left.deref()")
 
     eventually(is_collected)
+
+
+def test_other_tabs_learn_that_an_upload_has_failed(server, meeting_id, open_page):
+    server.send(meeting_id, {"type": "meeting"})
+    page, other = (open_page(server.page_url(meeting=meeting_id)) for _ in range(2))
+    sources = other.get_by_role("region", name="Sources")
+    expect(sources).to_be_visible()
+    page.get_by_label("Upload a file").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": b""})
+    expect(sources.get_by_text("The upload has failed.")).to_be_visible()
+    expect(page.get_by_role("region", name="Sources").get_by_role("alert")).to_have_text("a.txt: the file is empty")
+
+
+def test_a_deleted_meetings_words_leave_every_open_page(server, meeting_id, open_page):
+    server.send(meeting_id, [{"type": "meeting", "title": "Merger"}, *talk("Merger talks", "Merger price")])
+    host, plot = (open_page(server.page_url(meeting=meeting_id, page=name)) for name in ("meeting", "recurrence"))
+    guest = open_page(server.page_url(server.link(meeting_id, "view")))
+    host.get_by_role("button", name="Edit").first.click()
+    plot.get_by_role("application").click()
+    for words in (host.get_by_role("dialog"), plot.get_by_label("Chosen cell"), guest.get_by_label("Utterances")):
+        expect(words).to_contain_text("Merger")
+    server.http.delete(f"/api/meetings/{meeting_id}").raise_for_status()
+    plot.evaluate("dispatchEvent(new Event('online'))")  # so that it asks now, and not at its next beat
+    for page in (host, guest, plot):
+        expect(page.get_by_text("The meeting was deleted.")).to_be_visible()
+        assert "Merger" not in page.content()
+    check_page(guest)
+
+
+def test_a_link_that_was_cut_off_during_the_deletion_loses_the_words_too(server, meeting_id, open_page):
+    def relay_without_the_closing(socket):
+        socket.connect_to_server().on_close(lambda code, reason: None)
+
+    server.send(meeting_id, talk("Merger talks"))
+    guest = open_page(f"{server.url}/healthz")
+    guest.route_web_socket("**/ws/**", relay_without_the_closing)
+    guest.goto(server.page_url(server.link(meeting_id, "view")))
+    expect(guest.get_by_label("Utterances")).to_contain_text("Merger")
+    server.http.delete(f"/api/meetings/{meeting_id}").raise_for_status()
+    guest.evaluate("dispatchEvent(new Event('online'))")
+    expect(guest.get_by_text("This link or token is not valid here.")).to_be_visible()
+    assert "Merger" not in guest.content()

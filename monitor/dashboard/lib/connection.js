@@ -8,7 +8,7 @@ const NOTICEABLE_LAG_MS = 2000;
 let reportedAt = -Infinity;
 let wasLost = false;
 
-/** `state` is "live", "connecting", "reconnecting", or why the connection has closed for good. */
+/** `state` is "live", "connecting" or "reconnecting". */
 export function showConnection(state, lagMs = 0) {
   const element = document.getElementById("connection");
   const lag = lagMs < 1000 ? `${Math.ceil(lagMs)} ms` : `${(lagMs / 1000).toFixed(1)} s`;
@@ -17,9 +17,9 @@ export function showConnection(state, lagMs = 0) {
     connecting: ["muted", "Connecting…"],
     reconnecting: ["tag critical", "⚠ Connection lost. Reconnecting…"],
   };
-  const [style, text] = state === "live" ? live : (others[state] ?? ["tag critical", state]);
+  const [style, text] = state === "live" ? live : others[state];
   [element.className, element.textContent] = [`small ${style}`, text];
-  const isLost = state !== "live" && state !== "connecting";
+  const isLost = state === "reconnecting";
   if (isLost !== wasLost) say(isLost ? "The connection is down." : "The connection is back.");
   [wasLost, reportedAt] = [isLost, performance.now()];
 }

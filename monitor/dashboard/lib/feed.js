@@ -1,10 +1,23 @@
 // One meeting's updates, over a websocket that resumes where it stopped.
 import { isPassing, meetingPath, openSocket } from "./api.js";
-import { pause, showConnection, timed } from "./connection.js";
+import { keepFresh, pause, showConnection, timed } from "./connection.js";
 
 const CLOSED_FOR_GOOD = 4410;
+const DELETED = "The meeting was deleted.";
+const REFUSED = "This link or token is not valid here.";
 const BEAT_MS = 4000;
 const LONGEST_RETRY_MS = 5000;
+
+/** Makes the router take the page down, with all that it shows of the meeting. */
+function shutOut(reason) {
+  dispatchEvent(new CustomEvent("shut-out", { detail: reason }));
+}
+
+/** For a page that shows a meeting's words without following its updates. */
+export function leaveWhenGone(id, signal) {
+  const check = ({ seq }) => seq || shutOut(DELETED);
+  keepFresh(() => meetingPath(id, "/pulse"), check, BEAT_MS, signal).catch(() => signal.aborted || shutOut(REFUSED));
+}
 
 export class Feed {
   /** The number of the last update received. */
@@ -24,18 +37,15 @@ export class Feed {
     this.#keepChecking();
   }
 
-  get #isOver() {
-    return this.signal.aborted || !["connecting", "live", "reconnecting"].includes(this.#state);
-  }
-
   #connect() {
     this.#drop();
-    if (this.#isOver) return;
+    if (this.signal.aborted) return;
     const socket = openSocket(this.id, `?after=${this.seq}`);
     this.#socket = socket;
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = ({ code, reason }) => {
-      this.#setState(code === CLOSED_FOR_GOOD ? reason : "reconnecting");
+      if (code === CLOSED_FOR_GOOD) return shutOut(reason);
+      this.#setState("reconnecting");
       const wait = Math.min(LONGEST_RETRY_MS, 250 * 2 ** this.#failures++);
       pause(wait).then(() => this.#socket === socket && this.#connect());
     };
@@ -51,7 +61,7 @@ export class Feed {
     this.#failures = 0;
     this.#awaited = null;
     // An empty meeting in place of one that had updates: it was deleted while this page was away.
-    if (message.seq === 0 && this.seq > 0) return this.#setState("The meeting was deleted.");
+    if (message.seq === 0 && this.seq > 0) return shutOut(DELETED);
     if (message.type === "update") this.seq = message.seq;
     if (this.#state !== "live") this.#setState("live");
     this.onMessage(message);
@@ -60,7 +70,7 @@ export class Feed {
   // After sleep a socket can look open and deliver nothing, so the server is asked how far the meeting is.
   async #keepChecking() {
     while (!this.signal.aborted) {
-      if (!this.#isOver) await this.#check().catch((error) => this.#fail(error));
+      await this.#check().catch((error) => this.#fail(error));
       if (!this.signal.aborted) showConnection(this.#state, this.#lagMs);
       await pause(BEAT_MS);
     }
@@ -76,9 +86,9 @@ export class Feed {
   }
 
   #fail(error) {
-    if (this.#isOver) return;
+    if (this.signal.aborted) return;
     if (isPassing(error)) this.#reconnect();
-    else this.#setState("This link or token is not valid here.");
+    else shutOut(REFUSED);
   }
 
   #reconnect() {
@@ -88,7 +98,6 @@ export class Feed {
 
   #setState(state) {
     this.#state = state;
-    if (this.#isOver) this.#drop();
     showConnection(state, this.#lagMs);
     this.onState(state);
   }

@@ -14,7 +14,7 @@ export class LiveMeeting {
   provisional = [];
   /** What sources announce, by topic. */
   statuses = {};
-  /** "connecting", "live", "reconnecting", or why it has closed for good. */
+  /** "connecting", "live" or "reconnecting". */
   connection = "connecting";
   /** Whether the server has sent the meeting with its analysis. */
   isLoaded = false;

@@ -2,6 +2,7 @@
 import { api, meetingPath } from "../lib/api.js";
 import { field, form, suggestions } from "../lib/controls.js";
 import { fill, fillWhenReady, h } from "../lib/dom.js";
+import { leaveWhenGone } from "../lib/feed.js";
 import { count, percent } from "../lib/format.js";
 import { address } from "../lib/links.js";
 import { speakerColor } from "../lib/theme.js";
@@ -76,6 +77,7 @@ export async function show(root, { meetingId, signal }) {
     ),
   );
   await draw({});
+  leaveWhenGone(meetingId, signal);
 }
 
 function kept({ utterances, TS_share: share }) {

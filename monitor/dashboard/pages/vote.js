@@ -26,7 +26,7 @@ export function show(root, { meetingId, access, signal }) {
 }
 
 function statusOf({ connection, info, access, analyzers }, polls) {
-  if (connection !== "live") return connection.endsWith("connecting") ? "Connecting…" : connection;
+  if (connection !== "live") return "Connecting…";
   if (info.ended) return "The meeting has ended.";
   if (analyzers.decisions?.status === "off") return "This conversation has no polls.";
   if (!access.name) return "This link has no name, so it cannot vote. Ask for a link of your own.";

@@ -5,7 +5,7 @@ import { h, setText, settled } from "../lib/dom.js";
 import { count, label, percent } from "../lib/format.js";
 import { address, copyable } from "../lib/links.js";
 
-// An upload that was begun elsewhere, or before a reload, says nothing when it fails.
+// A gateway that dies during an upload cannot announce the failure.
 const UPLOAD_SILENCE_MS = 20_000;
 
 export function sourcesView(meeting) {
@@ -37,18 +37,18 @@ export function sourcesView(meeting) {
     ),
     problem,
   );
-  let isUploading = false;
+  let [isUploading, refusal] = [false, ""];
 
   async function upload(file) {
-    [isUploading, problem.textContent] = [true, ""];
+    [isUploading, refusal] = [true, ""];
     forgetProgress();
     try {
       const { meetings } = await api(meetingPath(meeting.id, `/upload${query({ name: file.name })}`), { body: file });
       if (meetings.length > 1)
         toast(`The file held ${count(meetings.length, "conversation")}. The others are under Meetings.`);
     } catch (error) {
-      problem.textContent = `${file.name}: ${error.message}`;
-      if (meeting.transcript.length || meeting.signal.aborted) toast(problem.textContent);
+      refusal = `${file.name}: ${error.message}`;
+      if (meeting.transcript.length || meeting.signal.aborted) toast(refusal);
     }
     isUploading = false;
     forgetProgress();
@@ -61,8 +61,10 @@ export function sourcesView(meeting) {
 
   function draw() {
     const { stage, share } = meeting.statuses.upload ?? {};
-    progress.hidden = !isUploading && (!stage || meeting.info.ended);
-    setText(progress, stage ? `${label(stage)} the file: ${percent(share)}` : "Sending the file…");
+    const isGoing = stage && stage !== "failed";
+    progress.hidden = !isUploading && (!isGoing || meeting.info.ended);
+    setText(progress, isGoing ? `${label(stage)} the file: ${percent(share)}` : "Sending the file…");
+    setText(problem, refusal || (stage === "failed" ? "The upload has failed." : ""));
     microphone.hidden = meeting.info.kind === "forum";
     choices.hidden = !progress.hidden || !meeting.seq || meeting.info.ended || meeting.transcript.length > 0;
   }

@@ -2,7 +2,8 @@
 
 import asyncio
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -52,22 +53,34 @@ async def upload(meeting: str, request: Request, hub: TheHub, access: Admin, nam
     Further conversations in the file become meetings of their own. `name` is the title if there is no other.
     """
     info = await hub.inspect(meeting, _info_of_empty)
-    with _uploads.carrying(1), TemporaryDirectory(prefix="meeting-monitor-") as folder:
-        path = Path(folder, "upload")
-        await _receive(request, path)
-        conversations = await _read(hub, meeting, path, info)
-    ids = [meeting, *(f"{meeting}.{number}" for number in range(2, len(conversations) + 1))]
-    check_meeting_id(ids[-1])
-    if await asyncio.to_thread(any, map(hub.store.overview.seq, ids[1:])):
-        raise Conflict(f"the file holds several conversations, and the ids from {ids[1]} on are taken")
-    await hub.inspect(meeting, _info_of_empty)  # reading a recording takes minutes
+    with _announcing_failure(hub, meeting):
+        with _uploads.carrying(1), TemporaryDirectory(prefix="meeting-monitor-") as folder:
+            path = Path(folder, "upload")
+            await _receive(request, path)
+            conversations = await _read(hub, meeting, path, info)
+        ids = [meeting, *(f"{meeting}.{number}" for number in range(2, len(conversations) + 1))]
+        check_meeting_id(ids[-1])
+        if await asyncio.to_thread(any, map(hub.store.overview.seq, ids[1:])):
+            raise Conflict(f"the file holds several conversations, and the ids from {ids[1]} on are taken")
+        await hub.inspect(meeting, _info_of_empty)  # reading a recording takes minutes
     for id, events in zip(ids, conversations, strict=True):
-        # An event's id is taken only once, so of two uploads to one meeting only one goes on.
-        claim = await hub.submit(id, [MeetingInfo(id="upload", title=info.title or name or None)], access)
-        if claim.seq == claim.after:
-            raise Conflict("a file has been uploaded to this meeting already; create a new one")
-        await _submit(hub, id, events, access)
+        with _announcing_failure(hub, id):
+            # An event's id is taken only once, so of two uploads to one meeting only one goes on.
+            claim = await hub.submit(id, [MeetingInfo(id="upload", title=info.title or name or None)], access)
+            if claim.seq == claim.after:
+                raise Conflict("a file has been uploaded to this meeting already; create a new one")
+            await _submit(hub, id, events, access)
     return {"meetings": ids}
+
+
+@contextmanager
+def _announcing_failure(hub: Hub, meeting: str) -> Iterator[None]:
+    """Only the sender learns why: the reason may quote the file, and a status reaches every kind of link."""
+    try:
+        yield
+    except BaseException:  # a request that is cancelled has failed too
+        _announce(hub, meeting, "failed", 0)
+        raise
 
 
 def _info_of_empty(engine: Engine) -> MeetingInfo:
