@@ -1,6 +1,9 @@
 from playwright.sync_api import expect
 
 from tests.bench.drift.written import WRITTEN
+from tests.browser.checks import check_page
+from tests.calls import new_workspace
+from tests.support import DEMO, read_events
 
 RELEASE = WRITTEN["release"]
 
@@ -37,3 +40,15 @@ def test_a_moderator_accepts_one_post_of_a_thread_with_no_anchor(server, meeting
     expect(relevance).to_contain_text("The referee")
     relevance.get_by_role("button", name="This post is on topic").last.click()
     expect(relevance).not_to_contain_text("The referee")
+
+
+def test_review_marks_the_stray_posts_that_came_after_the_alert(server, meeting_id, open_page):
+    token = new_workspace(server, meeting_id)
+    server.send("thread", read_events(DEMO / "forum-thread.jsonl"), token)
+    page = open_page(server.page_url(token, page="review"))
+    expect(page.locator("article", has_text="Also off topic")).to_contain_text(["Sell the car", "Do not get me"])
+    flagged, before, after = (page.locator("article", has_text=words) for words in ("racket", "Chlorine", "Sell the"))
+    ink = flagged.evaluate("(post) => getComputedStyle(post).color")
+    expect(after).to_have_css("color", ink)
+    expect(before).not_to_have_css("color", ink)
+    check_page(page)

@@ -50,16 +50,18 @@ function inContext({ anchor, posts }) {
   ];
 }
 
-function post({ number, speaker, text, url, flagged }) {
+function post({ number, speaker, text, url, flagged, on_topic: onTopic }) {
+  const strays = !flagged && onTopic === false;
   return h(
     "article",
-    { class: `post ${flagged ? "flagged" : ""}` },
+    { class: `post ${flagged ? "flagged" : ""} ${strays ? "stray" : ""}` },
     h(
       "p",
       { class: "row small" },
       h("strong", {}, speaker),
       url ? outsideLink(url, `#${number}`) : `#${number}`,
       flagged && h("span", { class: "tag warning" }, "Flagged"),
+      strays && h("span", { class: "tag warning" }, "Also off topic"),
     ),
     h("p", {}, text),
   );

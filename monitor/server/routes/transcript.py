@@ -90,9 +90,20 @@ def get_moments(meeting: str, hub: TheHub, access: Watcher) -> Response:
 
 
 @router.get("/alerts/{alert}/context")
-def get_context(meeting: str, alert: str, hub: TheHub, access: Admin) -> Json:
+async def get_context(meeting: str, alert: str, hub: TheHub, access: Admin) -> Json:
     """What the thread is about, and the posts that an alert flags among their parents and neighbours."""
-    stored = _load(hub, meeting)
+    context = await asyncio.to_thread(lambda: _context(_load(hub, meeting), alert))
+    ids = [post["id"] for post in context["posts"]]
+
+    def verdicts(engine: Engine) -> dict[str, bool | None]:
+        said = engine.transcript.said
+        return {id: said[id].values.get("on_topic") for id in ids if id in said}
+
+    on_topic = await hub.inspect(meeting, verdicts)
+    return context | {"posts": [post | {"on_topic": on_topic.get(post["id"])} for post in context["posts"]]}
+
+
+def _context(stored: Stored, alert: str) -> Json:
     if not (found := next((item.alert for item in stored.alerts if item.alert.id == alert), None)):
         raise NotFound(f"this meeting has no alert {alert}")
     info, turns = corrected(record.event for record in stored.records)
