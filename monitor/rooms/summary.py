@@ -5,10 +5,12 @@ It must hold no words from the transcript, because deleting an utterance could n
 
 from monitor.analyzer import Json
 from monitor.engine import Engine
+from monitor.events import MeetingInfo
 from monitor.policy import SEVERITIES
 from monitor.report.figures import figures_of
 
 MAX_OPEN_ALERTS = 10
+MAX_COACH_CHARACTERS = 200
 
 
 def summary_of(engine: Engine) -> Json:
@@ -20,6 +22,7 @@ def summary_of(engine: Engine) -> Json:
     )
     return {
         "title": transcript.info.title,
+        "coach": _coach(transcript.info),
         "kind": transcript.info.kind,
         "group": transcript.info.group,
         "date": transcript.origin and transcript.origin.timestamp(),
@@ -38,6 +41,12 @@ def summary_of(engine: Engine) -> Json:
         "checklist": _checklist(engine.readings.get("adherence")),
         "figures": figures_of(engine.readings),
     }
+
+
+def _coach(info: MeetingInfo) -> str | None:
+    """An unknown field may hold anything, and PostgreSQL cannot look into JSON that holds a NUL."""
+    coach = (info.model_extra or {}).get("coach") or ""
+    return str(coach).replace("\0", "")[:MAX_COACH_CHARACTERS] or None
 
 
 def _checklist(reading: Json | None) -> Json | None:

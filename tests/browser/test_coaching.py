@@ -2,6 +2,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.browser.checks import check_page
+from tests.calls import MARKUP, SCRIPT, WELCOME, new_workspace
 from tests.support import DEMO, read_events
 
 INFO, *SAID, END = read_events(DEMO / "coaching-call.jsonl")
@@ -46,3 +48,48 @@ def test_the_cohort_page_shows_and_saves_the_report(server, meeting_id, open_pag
     with page.expect_download() as saved:
         page.get_by_role("button", name="Download CSV").click()
     assert f"{meeting_id}-Bob" in Path(saved.value.path()).read_text(encoding="utf-8")
+
+
+def test_a_bots_meeting_becomes_a_coaching_call_with_a_script_and_a_coach(server, meeting_id, open_page):
+    token = new_workspace(server, meeting_id)
+    server.http.put("/api/scripts", json={"name": "Check-in", "text": SCRIPT}, headers=server.headers(token))
+    server.send("bot-7", {"speaker": "Maya", "text": WELCOME}, token)
+    page = open_page(server.page_url(token, meeting="bot-7"))
+    page.get_by_role("button", name="Details").click()
+    details = page.get_by_role("dialog")
+    details.get_by_label("Kind").select_option("Coaching call")
+    details.get_by_role("combobox", name="Script").select_option("Check-in")
+    details.get_by_label("Coach (optional)").fill(MARKUP)
+    check_page(page)
+    details.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("region", name="Script", exact=True)).to_contain_text("1 of 2 steps")
+    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+
+    page.get_by_role("link", name="Meetings").click()
+    row = page.get_by_role("region", name="Live").get_by_role("link")
+    expect(row.locator("strong")).to_have_text(MARKUP)
+    server.send("bot-7", {"type": "meeting", "title": "Week 3"}, token)
+    expect(row).to_contain_text(f"Week 3Coaching call · {MARKUP}")
+
+    row.click()
+    page.get_by_role("button", name="Details").click()
+    details.get_by_label("Kind").select_option("Meeting")
+    details.get_by_role("button", name="Save").click()
+    expect(page.locator(".facts")).to_contain_text("Meeting ·")
+
+
+def test_a_script_from_a_file_is_named_by_its_title_until_someone_names_it(server, open_page):
+    page = open_page(server.page_url(page="scripts"))
+    name, trial = page.get_by_label("Name"), page.get_by_role("region", name="Try it")
+
+    def read(file, text):
+        page.get_by_label("Read from a file").set_input_files({"name": file, "mimeType": "", "buffer": text.encode()})
+
+    read("s.md", f"# Weekly check-in\n{SCRIPT}")
+    expect(name).to_have_value("Weekly check-in")
+    read("Untitled v1.2.md", SCRIPT)
+    expect(name).to_have_value("Untitled v1.2")
+    name.fill("Mine")
+    read("s.yaml", "title: Another\nsteps: [Hello there]")
+    expect(trial).to_contain_text("0 of 1 step ticked")
+    expect(name).to_have_value("Mine")

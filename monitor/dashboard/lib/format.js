@@ -32,8 +32,15 @@ export function namesIn(text) {
 
 export const KINDS = { meeting: "Meeting", coaching: "Coaching call", forum: "Forum thread" };
 
-export function utteranceCount(number, kind) {
-  return count(number, kind === "forum" ? "post" : "utterance");
+/** What a meeting is called: its title, or else its coach, or else `fallback`. */
+export function meetingName({ title, coach }, fallback) {
+  return title ?? (coach ? `${coach}` : fallback);
+}
+
+/** The line beside a meeting's name. */
+export function meetingFacts({ title, kind, coach, group }, utterances) {
+  const size = count(utterances, kind === "forum" ? "post" : "utterance");
+  return [KINDS[kind], title && coach, group, size].filter(Boolean).join(" · ");
 }
 
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });

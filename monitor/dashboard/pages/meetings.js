@@ -5,7 +5,7 @@ import { query } from "../lib/api.js";
 import { keepFresh, refreshNow } from "../lib/connection.js";
 import { button, emptyState, select } from "../lib/controls.js";
 import { fill, h, keyedList, setText } from "../lib/dom.js";
-import { count, dayAndTime, KINDS, percent, utteranceCount } from "../lib/format.js";
+import { count, dayAndTime, KINDS, meetingFacts, meetingName, percent } from "../lib/format.js";
 import { address } from "../lib/links.js";
 import { bar } from "../views/bars.js";
 import { filtersView } from "../views/filters.js";
@@ -89,8 +89,8 @@ export async function show(root, { access, params, signal }) {
       isEmpty && !isFiltered,
     ];
     announce(
-      needing.flatMap(({ id, title, open_alerts: alerts }) =>
-        alerts.filter(isPressing).map((alert) => ({ meeting: id, title, alert })),
+      needing.flatMap((row) =>
+        row.open_alerts.filter(isPressing).map((alert) => ({ meeting: row.id, title: meetingName(row), alert })),
       ),
     );
   }
@@ -129,7 +129,7 @@ function boardSection(title) {
 }
 
 function fillRow(item, row) {
-  const facts = [KINDS[row.kind], row.group, utteranceCount(row.utterances, row.kind)].filter(Boolean).join(" · ");
+  const facts = meetingFacts(row, row.utterances);
   const kinds = [...new Set(row.open_alerts.filter(isPressing).map((alert) => alertName(alert.kind)))].join(", ");
   const onTopic = row.figures.on_topic !== null && ` · ${percent(row.figures.on_topic)} on topic`;
   item.className = row.concern ?? "";
@@ -138,7 +138,12 @@ function fillRow(item, row) {
     row.ended
       ? h("span", { class: "muted small" }, dayAndTime(1000 * (row.date ?? row.created)))
       : h("span", { class: "concern" }, CONCERNS[row.concern]),
-    h("span", { class: "lines" }, h("strong", {}, row.title ?? row.id), h("span", { class: "muted small" }, facts)),
+    h(
+      "span",
+      { class: "lines" },
+      h("strong", {}, meetingName(row, row.id)),
+      h("span", { class: "muted small" }, facts),
+    ),
     row.ended
       ? h("span", { class: "muted" }, count(row.alerts, "alert"), onTopic)
       : h(

@@ -49,8 +49,17 @@ function editor(saved, signal) {
     sessionStorage.getItem(draftKey) ?? saved?.text ?? EXAMPLE,
   );
   const state = h("span", { class: "muted small" }, sessionStorage.getItem(draftKey) !== null && "Not saved yet");
-  const [trial, tryIt] = trialView(() => text.value, signal);
+  const [trial, tryIt] = trialView(() => text.value, suggestName, signal);
   const trySoon = settled(tryIt, 400);
+  const name = h("input", { name: "name", value: saved?.name, required: true, maxlength: 200, autocomplete: "off" });
+  let [suggested, fileName] = ["", ""];
+
+  /** The name follows the script's title, or else its file's name, until someone gives another. */
+  function suggestName({ title }) {
+    if (name.value && name.value !== suggested) return;
+    suggested = (title ?? fileName).slice(0, name.maxLength);
+    name.value = suggested;
+  }
 
   function edited() {
     sessionStorage.setItem(draftKey, text.value);
@@ -64,15 +73,17 @@ function editor(saved, signal) {
     dispatchEvent(new HashChangeEvent("hashchange"));
   }
 
-  async function save({ name }) {
-    await api("api/scripts", { method: "PUT", body: { name, text: text.value, replaces: saved?.name } });
+  async function save() {
+    await api("api/scripts", { method: "PUT", body: { name: name.value, text: text.value, replaces: saved?.name } });
     toast("Saved.");
-    leaveFor(name.trim());
+    leaveFor(name.value.trim());
   }
 
   async function read(file) {
     text.value = (await api("api/text", { body: file })).text;
+    fileName = file.name.replace(/\.[^.]*$/, "");
     edited();
+    await tryIt();
   }
 
   const remove = () => api(`api/scripts${query({ name: saved.name })}`, { method: "DELETE" }).then(() => leaveFor());
@@ -95,15 +106,11 @@ function editor(saved, signal) {
       ),
     state,
   );
-  const name = field(
-    "Name",
-    h("input", { name: "name", value: saved?.name, required: true, maxlength: 200, autocomplete: "off" }),
-  );
   tryIt();
   return h(
     "div",
     { class: "halves" },
-    h("div", { class: "card" }, form(save, name, field("Steps", text, FORMAT), controls)),
+    h("div", { class: "card" }, form(save, field("Name", name), field("Steps", text, FORMAT), controls)),
     trial,
   );
 }

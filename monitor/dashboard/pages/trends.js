@@ -4,7 +4,7 @@ import { api, download, query } from "../lib/api.js";
 import { escapeLabel, plot } from "../lib/charts.js";
 import { button, emptyState, select } from "../lib/controls.js";
 import { fill, fillWhenReady, h } from "../lib/dom.js";
-import { count, dayAndTime, percent } from "../lib/format.js";
+import { count, dayAndTime, meetingName, percent } from "../lib/format.js";
 import { address } from "../lib/links.js";
 import { color } from "../lib/theme.js";
 import { dataTable } from "../views/data-table.js";
@@ -41,7 +41,7 @@ export async function show(root, { params, signal }) {
 function trendView({ figures, meetings }, series) {
   const known = figures.filter(({ name }) => meetings.some((meeting) => meeting[name] !== null));
   const row = (meeting) => [
-    h("a", { href: address({ meeting: meeting.id }) }, meeting.title ?? meeting.id),
+    h("a", { href: address({ meeting: meeting.id }) }, meetingName(meeting, meeting.id)),
     dayAndTime(meeting.date),
     ...known.map(({ name }) => (meeting[name] === null ? "–" : percent(meeting[name]))),
     `${meeting.alerts}`,
@@ -71,7 +71,7 @@ function chart({ name, label, meaning }, meetings) {
   const trace = {
     x: meetings.map((_, at) => at + 1),
     y: meetings.map((meeting) => meeting[name]),
-    text: meetings.map(({ title, id, date }) => escapeLabel(`${title ?? id}, ${dayAndTime(date)}`)),
+    text: meetings.map((one) => escapeLabel(`${meetingName(one, one.id)}, ${dayAndTime(one.date)}`)),
     mode: "lines+markers",
     line: { color: color("accent") },
     hovertemplate: "%{text}: %{y:.0%}<extra></extra>",

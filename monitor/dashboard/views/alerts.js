@@ -3,7 +3,7 @@ import { alertName, alertText, isPressing, needsAttention, SIGNS, stands } from 
 import { alertAnnouncer } from "../lib/announce.js";
 import { button } from "../lib/controls.js";
 import { fill, h, keyedList } from "../lib/dom.js";
-import { clock } from "../lib/format.js";
+import { clock, meetingName } from "../lib/format.js";
 import { outsideLink } from "../lib/links.js";
 
 const SNOOZE = { seconds: 300, text: "5 minutes" };
@@ -61,7 +61,7 @@ export function alertsView(meeting, { brief = false } = {}) {
     draw();
     const entries = [...meeting.alerts.values()]
       .filter(needsAttention)
-      .map((alert) => ({ meeting: meeting.id, title: meeting.info.title, alert }));
+      .map((alert) => ({ meeting: meeting.id, title: meetingName(meeting.info), alert }));
     if (meeting.isLoaded) announce(entries);
   });
   return element;

@@ -2,6 +2,7 @@
 import { api, meetingPath } from "../lib/api.js";
 import { dialog, field, fileButton, form, select, suggestions } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
+import { KINDS } from "../lib/format.js";
 import { address } from "../lib/links.js";
 
 const AGENDA_EXAMPLE = "Checkout bugs (10 min)\nLaunch date (15 min)\nSupport for launch week";
@@ -53,7 +54,7 @@ export async function meetingFields(info = {}) {
   async function save(id, values) {
     // A new meeting leaves its kind unsaid unless one was chosen, so that an uploaded file's own kind counts.
     const event = { type: "meeting", title: values.title.trim() || null, group: values.group.trim() || null };
-    if (values.kind && values.kind !== "meeting") event.kind = values.kind;
+    if (values.kind && values.kind !== (info.kind ?? "meeting")) event.kind = values.kind;
     for (const name of Object.keys(written))
       if (name in values && values[name] !== written[name]) event[name] = values[name].trim() || null;
     const script = scripts.find(({ name }) => name === values.script);
@@ -70,11 +71,16 @@ export async function showDetails(meeting) {
     await save(meeting.id, values);
     box.close();
   };
-  showKind(meeting.info.kind ?? "meeting");
+  const kind = meeting.info.kind ?? "meeting";
+  // These two have the same analyzers. Making a thread of either would discard its polls, notes and checklist.
+  const kinds = ["meeting", "coaching"].map((name) => [name, KINDS[name]]);
+  const choice = select({ name: "kind", onchange: () => showKind(choice.value) }, kinds, kind);
+  showKind(kind);
   const box = dialog(
     "Details",
     form(
       submit,
+      kind !== "forum" && field("Kind", choice, "A coaching call can be given a script."),
       fields,
       h("p", { class: "muted small" }, "A change counts from now on."),
       h("button", { class: "primary" }, "Save"),

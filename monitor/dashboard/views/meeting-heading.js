@@ -1,7 +1,7 @@
 import { api, download, meetingPath } from "../lib/api.js";
 import { button, confirmThen, dialog } from "../lib/controls.js";
 import { h, setText } from "../lib/dom.js";
-import { KINDS, utteranceCount } from "../lib/format.js";
+import { KINDS, meetingFacts, meetingName } from "../lib/format.js";
 import { address } from "../lib/links.js";
 import { showDetails } from "./meeting-form.js";
 import { showShare } from "./share.js";
@@ -22,12 +22,9 @@ export function meetingHeading(meeting, controls) {
   meeting.subscribe(() => {
     const { info, transcript } = meeting;
     const [text, tone] = stateOf(meeting);
-    setText(title, info.title ?? KINDS[info.kind] ?? "Loading…");
+    setText(title, meetingName(info, KINDS[info.kind] ?? "Loading…"));
     document.title = title.textContent;
-    setText(
-      facts,
-      [KINDS[info.kind], info.group, utteranceCount(transcript.length, info.kind)].filter(Boolean).join(" · "),
-    );
+    setText(facts, meetingFacts(info, transcript.length));
     setText(state, text);
     [state.hidden, state.className] = [!info.kind, `tag ${tone}`];
   });
@@ -78,7 +75,7 @@ export function meetingControls(meeting) {
 
 function showExports({ id, info }) {
   const row = ([form, [name, purpose]]) => {
-    const save = () => download(meetingPath(id, `/export/${form}`), `${(info.title ?? id).slice(0, 80)} ${form}`);
+    const save = () => download(meetingPath(id, `/export/${form}`), `${meetingName(info, id).slice(0, 80)} ${form}`);
     return h("div", {}, button(name, save, { class: "link" }), h("p", { class: "muted small" }, purpose));
   };
   dialog("Export", Object.entries(EXPORTS).map(row));

@@ -12,8 +12,8 @@ const STATES = {
   open: ["", "Not yet"],
 };
 
-/** The element, and the function that tries the text that `script` gives. */
-export function trialView(script, signal) {
+/** The element, and the function that tries the text that `script` gives. `onRead` gets the script as it was read. */
+export function trialView(script, onRead, signal) {
   const said = h("textarea", {
     rows: 4,
     maxlength: 20_000,
@@ -24,7 +24,10 @@ export function trialView(script, signal) {
 
   function tryIt() {
     const body = { text: script(), said: said.value };
-    return fillWhenReady(outcome, api("api/scripts/try", { body, signal }), describe);
+    return fillWhenReady(outcome, api("api/scripts/try", { body, signal }), (result) => {
+      onRead(result.meeting.script);
+      return describe(result);
+    });
   }
 
   const box = field("What the coach might say", said, "One remark a line, in your own words.");

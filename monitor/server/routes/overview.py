@@ -67,6 +67,7 @@ def get_trend(hub: TheHub, scope: TheScope, form: Literal["json", "csv"] = "json
             "utterances": row["utterances"],
             "alerts": row["alerts"],
             **row["figures"],
+            "coach": row.get("coach"),  # older summaries lack it
         }
         for row in sorted(hub.store.overview.meetings(scope, MAX_TREND_MEETINGS), key=_when)
         if row["ended"] or row["kind"] == "forum"

@@ -91,6 +91,12 @@ def test_the_queue_holds_what_no_one_has_answered_with_its_context(own):
     ]
 
 
+def test_an_untitled_call_is_listed_with_its_coach_whatever_was_sent_as_one(own):
+    for name, coach in (("a", "Maya\0"), ("b", 17), ("c", None)):
+        own.send(name, [*call(WELCOME, coach=coach, group="North"), END])
+    assert [row["coach"] for row in own.get("/trend", series="North")["meetings"]] == ["Maya", "17", None]
+
+
 def test_a_trend_follows_a_group_or_a_title(own):
     own.send("a", [*call("Lovely weather for cycling today.", title="=1+1"), END])
     own.send("b", [*call(WELCOME, title="=1+1"), END])
