@@ -1,5 +1,6 @@
 """Whisper on one short stretch of speech, at a fraction of the cost of its 30-second window."""
 
+import math
 import os
 import re
 import threading
@@ -18,10 +19,10 @@ from monitor_plugins.speech.audio import RATE, Samples
 from monitor_plugins.speech.models import model_folder
 from monitor_plugins.speech.options import SpeechOptions
 
-PADDING_SECONDS = 4
+PADDING_SECONDS = 3.5
 """Of silence after the speech. With less, Whisper misses the end and says it all again."""
-WIDE_PADDING_SECONDS = 12
-DRAFT_PADDING_SECONDS = 2
+WIDE_PADDING_SECONDS = 8
+DRAFT_PADDING_SECONDS = 1.5
 BEAM = 5
 TOKENS_A_SECOND, SPARE_TOKENS = 7, 12
 MAX_PROMPT_TOKENS = 64
@@ -107,8 +108,9 @@ class Recogniser:
         finally:
             self._working.pop()
 
-    def _encode(self, samples: Samples, padding_seconds: int) -> Any:
-        padded = np.pad(samples, (0, padding_seconds * RATE))
+    def _encode(self, samples: Samples, padding_seconds: float) -> Any:
+        # Whole seconds, because the library keeps about a megabyte for each length that it has seen.
+        padded = np.pad(samples, (0, math.ceil(len(samples) / RATE + padding_seconds) * RATE - len(samples)))
         return self._whisper.encode(self._whisper.feature_extractor(padded, padding=0))
 
     def _decode(self, encoded: Any, seconds: float, language: str, context: str, beam: int, **search: int) -> _Attempt:

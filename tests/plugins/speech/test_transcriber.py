@@ -1,6 +1,7 @@
 import jiwer
 import numpy as np
 import pytest
+from faster_whisper import WhisperModel
 
 from monitor.errors import BadInput, MonitorError
 from monitor.events import MeetingInfo
@@ -100,6 +101,14 @@ def test_a_reading_that_runs_on_is_done_again_with_a_wider_window(monkeypatch):
     monkeypatch.setattr("monitor_plugins.speech.recogniser.PADDING_SECONDS", 0)
     samples = from_pcm(spoken(BUDGET))[:-RATE]
     assert words(load_recogniser(SpeechOptions()).transcribe(samples, "en")) == words(BUDGET)
+
+
+def test_the_encoder_sees_few_lengths_because_each_takes_memory(monkeypatch):
+    recogniser, lengths, encode = load_recogniser(SpeechOptions()), set(), WhisperModel.encode
+    monkeypatch.setattr(WhisperModel, "encode", lambda model, mel: lengths.add(mel.shape[-1]) or encode(model, mel))
+    for seconds in (0.6, 0.9, 1.2):
+        recogniser.draft(np.zeros(int(seconds * RATE), np.float32), "en", "")
+    assert len(lengths) == 1
 
 
 def test_the_language_can_be_found():
