@@ -13,7 +13,7 @@ from monitor.store.database import Database
 AnySelect: TypeAlias = "Select[*tuple[Any, ...]]"
 
 _MEETINGS, _ALERTS = tables.meetings.c, tables.alerts.c
-_TITLE, _KIND, _GROUP = (_MEETINGS.summary[name].as_string() for name in ("title", "kind", "group"))
+_TITLE, _KIND, _GROUP, _COACH = (_MEETINGS.summary[name].as_string() for name in ("title", "kind", "group", "coach"))
 _SERIES = func.coalesce(_GROUP, _TITLE)
 _ALERT_KIND, _STATUS, _SEVERITY = (_ALERTS.body["alert", name].as_string() for name in ("kind", "status", "severity"))
 _SEEN, _WRONG = (_ALERTS.body["alert", name].as_boolean() for name in ("acknowledged", "wrong"))
@@ -33,7 +33,7 @@ class Scope:
         for column, wanted in ((_MEETINGS.workspace, self.workspace), (_KIND, self.kind), (_SERIES, self.series)):
             query = query.where(column == wanted) if wanted else query
         if self.search:
-            names = (_TITLE, _GROUP, _MEETINGS.id)
+            names = (_TITLE, _GROUP, _COACH, _MEETINGS.id)
             query = query.where(or_(*(name.icontains(self.search, autoescape=True) for name in names)))
         return query
 

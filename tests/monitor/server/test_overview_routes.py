@@ -95,6 +95,7 @@ def test_an_untitled_call_is_listed_with_its_coach_whatever_was_sent_as_one(own)
     for name, coach in (("a", "Maya\0"), ("b", 17), ("c", None)):
         own.send(name, [*call(WELCOME, coach=coach, group="North"), END])
     assert [row["coach"] for row in own.get("/trend", series="North")["meetings"]] == ["Maya", "17", None]
+    assert [row["coach"] for row in own.get("/board", search="maY")["finished"]] == ["Maya"]
 
 
 def test_a_trend_follows_a_group_or_a_title(own):
