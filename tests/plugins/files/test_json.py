@@ -46,7 +46,7 @@ def test_an_events_own_fields_do_not_make_it_another_format(extra: dict) -> None
         ('{"text": "a"}\n7', "line 2: an event must be a JSON object"),
         ('{"speaker": "Ana"}', "line 1: text: Field required"),
         ('{"type": "meeting"}', "no readable turns"),
-        ('{"a": ' * 5000, "line 1: .* nested too deeply"),
+        ('{"a": ' * 500_000, "line 1: .* nested too deeply"),
         ('{"segments": [{"text": "a", "start": NaN}]}', r"segments\[0\]: start: Input should be a finite number"),
         ('{"segments": [{"text": " ", "start": 1}]}', "no readable turns"),
         ('{"type": "Turn", "end_of_turn": true}', "line 1: transcript: Field required"),
