@@ -32,6 +32,7 @@ REPEAT_WORDS = 5
 LOOP_TIMES = 3
 SILENT_AT = 0.6
 NONSENSE_BELOW = -1.7
+WORD = re.compile(r"\w+")
 
 _loading = threading.Lock()
 
@@ -98,7 +99,9 @@ class Recogniser:
         with self._at_work():
             encoded = self._encode(samples, DRAFT_PADDING_SECONDS)
             attempt = self._decode(encoded, seconds, language, context, 1)
-        return "" if attempt.repeats or attempt.runs_on or attempt.echoes else attempt.text
+        if attempt.repeats:  # one draft in eight does, and its start is as good as any
+            return _before_repeat(attempt.text)
+        return "" if attempt.runs_on or attempt.echoes else attempt.text
 
     @contextmanager
     def _at_work(self) -> Iterator[None]:
@@ -134,14 +137,23 @@ class Recogniser:
         text = tokenizer.decode(tokens).strip()
         if result.no_speech_prob > SILENT_AT or score < NONSENSE_BELOW or not (said := _words(text)):
             return _Attempt("")
-        runs = Counter(tuple(said[at : at + REPEAT_WORDS]) for at in range(len(said) - REPEAT_WORDS + 1))
-        times = max(runs.values(), default=1)
+        times = max(Counter(_runs(said)).values(), default=1)
         echoes = f" {' '.join(said)} " in f" {' '.join(_words(context))} "
         return _Attempt(text, repeats=times > 1, runs_on=times >= LOOP_TIMES or len(tokens) >= limit, echoes=echoes)
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
+    return [word.lower() for word in WORD.findall(text)]
+
+
+def _runs(words: list[str]) -> list[tuple[str, ...]]:
+    return [tuple(words[at : at + REPEAT_WORDS]) for at in range(len(words) - REPEAT_WORDS + 1)]
+
+
+def _before_repeat(text: str) -> str:
+    runs = _runs(_words(text))
+    starts = (word.start() for word in WORD.finditer(text))
+    return text[: next(start for at, start in enumerate(starts) if runs[at] in runs[:at])].rstrip()
 
 
 def load_recogniser(options: SpeechOptions) -> Recogniser:

@@ -72,6 +72,13 @@ def test_a_draft_comes_before_the_phrase_is_over():
     assert not transcriber.wants_draft
 
 
+@pytest.mark.parametrize("seconds", [2.1, 2.3, 2.5, 2.7, 2.9])
+def test_a_draft_holds_the_words_so_far_once(seconds):
+    samples = from_pcm(spoken(BUDGET))[: int(seconds * RATE)]
+    drafted = words(load_recogniser(SpeechOptions()).draft(samples, "en", ""))
+    assert drafted[:4] == words(BUDGET)[:4] and len(drafted) <= len(words(BUDGET)) + 2
+
+
 def heard_live(pcm, monkeypatch):
     """The phrases, the texts that were read ahead, and how many readings were left for a phrase's end."""
     transcriber, phrases, ahead, readings = Transcriber(SpeechOptions()), [], [], []
