@@ -30,6 +30,8 @@ class Resampler:
         return b"".join(piece.to_ndarray().tobytes() for piece in self._resampler.resample(frame))
 
     def convert_pcm(self, pcm: bytes, rate: int, channels: int = 1) -> bytes:
+        if (rate, channels) == (RATE, 1):
+            return pcm
         import av
 
         mono = from_pcm(pcm).reshape(-1, channels).mean(axis=1)

@@ -51,6 +51,7 @@ class Recogniser:
 
     def __init__(self, model: str, device: str, threads: int) -> None:
         from faster_whisper import WhisperModel
+        from scipy.sparse import csr_array
 
         self._workers = min(max(1, (os.cpu_count() or 1) // threads), MAX_WORKERS)
         self._working: list[None] = []
@@ -59,6 +60,8 @@ class Recogniser:
             self._whisper = WhisperModel(
                 str(folder), device, compute_type=PRECISION[device], cpu_threads=threads, num_workers=self._workers
             )
+            # A dense product would wake a pool of BLAS threads, which then spin for a fifth of recognition's time.
+            self._whisper.feature_extractor.mel_filters = csr_array(self._whisper.feature_extractor.mel_filters)
             self._encode(np.zeros(1, np.float32), 1)  # a missing CUDA library shows only now
         except (RuntimeError, ValueError) as error:
             advice = " A GPU needs NVIDIA's driver and cuBLAS for CUDA 12." if device == "cuda" else ""

@@ -25,7 +25,7 @@ CUT_WIDTH_FRAMES = 3
 STRETCH_SECONDS = (3.5, 4.5, 7.0)
 PAUSE_SECONDS = (0.6, 0.25, 0.1)
 LONGEST_PAUSE_FRAMES = 19
-LULL_FRAMES = 8
+LULL_FRAMES = 9
 """A pause this long ends the stretch more often than not. It covers the tail, so the stretch's samples are known."""
 
 

@@ -5,6 +5,7 @@ import logging
 import re
 import secrets
 import wave
+from collections import deque
 from collections.abc import AsyncIterable, Coroutine, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -23,6 +24,7 @@ from monitor_plugins.speech.options import SpeechOptions
 from monitor_plugins.speech.transcriber import Phrase, Talker, Transcriber
 
 STATUS_SECONDS = 0.25
+METERED_PIECES = 8
 SPARE_LAG_SECONDS = 0.3
 RETRY_SECONDS = 1
 OVERFLOW = "Recognition is so far behind that audio is being lost. Choose a smaller model, or use fewer microphones."
@@ -47,7 +49,8 @@ class LiveStream:
         self._info = MeetingInfo()
         self._state = "loading"
         self._problem: str | None = None
-        self._level = SILENT_DB
+        self._unmetered: deque[bytes] = deque(maxlen=METERED_PIECES)
+        self._patience = 0.0
         self._recording: wave.Wave_write | None = None
         self._news = asyncio.Event()
         self._is_closing = self._is_shut_out = False
@@ -64,8 +67,10 @@ class LiveStream:
         self.backlog.add(pcm)
         if self.backlog.is_full and not was_full:
             log.warning("Meeting %s, %s: %s", self._meeting, self.topic, OVERFLOW)
-        self._level, self._problem = max(self._level, decibels(from_pcm(pcm))), None
-        self._news.set()
+        self._unmetered.append(pcm)
+        self._problem = None
+        if self.backlog.seconds >= self._patience:
+            self._news.set()
         if self._recording:
             self._recording.writeframes(pcm)
 
@@ -134,8 +139,8 @@ class LiveStream:
         self._state = "listening"
         while not self._is_shut_out:
             self._news.clear()
-            breaks_off = self._is_closing or self._problem
-            if (breaks_off or self.backlog.seconds >= transcriber.patience) and (piece := self.backlog.take()):
+            breaks_off, self._patience = self._is_closing or self._problem, transcriber.patience
+            if (breaks_off or self.backlog.seconds >= self._patience) and (piece := self.backlog.take()):
                 await self._hear(transcriber, *piece)
             elif breaks_off:
                 await self._commit(await asyncio.to_thread(transcriber.flush))
@@ -193,14 +198,15 @@ class LiveStream:
             await asyncio.sleep(STATUS_SECONDS)
 
     def _report(self) -> None:
-        self.status, self._level = self._status(), SILENT_DB
+        self.status = self._status()
+        self._unmetered.clear()
         self._gateway.announce(self._meeting, self.topic, self.status)
 
     def _status(self) -> Json:
         return {
             "name": self._talker.label,
             "state": self._state,
-            "level": self._level,
+            "level": decibels(from_pcm(b"".join(self._unmetered))) if self._unmetered else SILENT_DB,
             "lag": round(self.backlog.seconds, 1),
             "lost": round(self.backlog.lost_seconds, 1),
             "dropouts": self._dropouts,

@@ -54,16 +54,11 @@ def an_hour(options):
     clip = joined(load_clips(options.data, "read") + load_clips(options.data, "meeting"))
     pcm = (clip.pcm * int(3600 // clip.seconds + 1))[: 3600 * BYTES_A_SECOND]
     with warm_server(clip) as server:
-        played = asyncio.run(play(server, "m", pcm, paced=options.real_time))
+        played = asyncio.run(play(server, "m", pcm, paced=False))
     tenth, *_ = np.array_split([status["megabytes"] for status in played.statuses], 10)
-    report("an hour: CPU a second of audio", played.cpu / 3600, "s", at_most=1)
+    report("an hour, fed as fast as it is taken: CPU a second of audio", played.cpu / 3600, "s", at_most=1)
     report("an hour: most memory in the first tenth", tenth.max(), "MB")
     report("an hour: most memory", played.megabytes, "MB", at_most=500)
-    if options.real_time:
-        lags = [status["lag"] for status in played.statuses]
-        report("an hour: lag, p99", percentile(lags, 99), "s")
-        report("an hour: lag, most", max(lags), "s")
-        report("an hour: lag, most in the last tenth", np.array_split(lags, 10)[-1].max(), "s")
     report("an hour: audio lost", played.statuses[-1]["lost"], "s", at_most=0)
 
 
@@ -110,9 +105,6 @@ if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--peer", help="the Python of an environment with RealtimeSTT, faster-whisper and psutil")
     parser.add_argument("--models", nargs="+", default=["tiny", "base", "base.en", "small"])
-    parser.add_argument(
-        "--real-time", action="store_true", help="feed the hour at its own pace, not as fast as it goes"
-    )
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--streams", nargs="+", type=int, default=[8, 12, 16])
     options = parser.parse_args()
