@@ -104,7 +104,7 @@ PARTS = {
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--peer", help="the Python of an environment with RealtimeSTT, faster-whisper and psutil")
-    parser.add_argument("--models", nargs="+", default=["tiny", "base", "base.en", "small"])
+    parser.add_argument("--models", nargs="+", default=["base", "base.en"])
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--streams", nargs="+", type=int, default=[8, 12, 16])
     options = parser.parse_args()
