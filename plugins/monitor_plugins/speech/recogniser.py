@@ -115,7 +115,7 @@ class Recogniser:
             self._working.pop()
 
     def _encode(self, samples: Samples, padding_seconds: float) -> Any:
-        # Whole seconds, because the library keeps about a megabyte for each length that it has seen.
+        # Whole seconds, because the library keeps memory for each length that it has seen.
         padded = np.pad(samples, (0, math.ceil(len(samples) / RATE + padding_seconds) * RATE - len(samples)))
         return self._whisper.encode(self._whisper.feature_extractor(padded, padding=0))
 
